@@ -1,7 +1,8 @@
 """The task YAMLs as typed records. Reading them here does not import the harness, which is slow."""
 
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ class TaskSpec:
     output_type: str
     max_gen_toks: int
     sample: str
-    version: int
+    yaml_version: int
     num_fewshot: int | None = None
     source: str = ""
     source_args: dict[str, Any] = field(default_factory=dict)
@@ -37,11 +38,21 @@ class TaskSpec:
         if config["output_type"] == "generate_until":
             config = config | config.get("when_generated", {})
         known = {key: value for key, value in config.items() if key in cls.__dataclass_fields__}
-        return cls(**known, version=config["metadata"].get("version", 1))
+        return cls(**known, yaml_version=config["metadata"].get("version", 1))
 
     @property
     def generates(self) -> bool:
         return self.output_type == "generate_until"
+
+    @cached_property
+    def has_nested_labels(self) -> bool:
+        """Whether one label begins with another, as "10" does with "1"."""
+        return any(longer.startswith(label) for label, longer in pairwise(sorted(self.labels)))
+
+    @property
+    def version(self) -> int:
+        """The YAML's, raised here for changes that move a whole sort of task, users' own included."""
+        return self.yaml_version + (self.generates or self.has_nested_labels)
 
     @property
     def score_key(self) -> str:

@@ -3,9 +3,12 @@ import logging
 import subprocess
 import sys
 from pathlib import Path
+from socket import getaddrinfo
 
 import pytest
 from hypothesis import settings
+from local_upstreams import Upstreams
+from upstream_layouts import serving
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("quick")
@@ -57,3 +60,25 @@ def real_data(_real_data_folder, monkeypatch):
     """The data folder holds the real rows of ../shared."""
     monkeypatch.setenv("LM_EVAL_ICELANDIC_DATA", str(_real_data_folder))
     return _real_data_folder
+
+
+def only_loopback(host, *arguments, **more):
+    assert host == "127.0.0.1", f"a test tried to reach {host}"
+    return getaddrinfo(host, *arguments, **more)
+
+
+@pytest.fixture
+def upstreams(monkeypatch):
+    """Downloads are allowed, from a local server only. A source is published there before it is fetched."""
+    local = Upstreams(monkeypatch)
+    with serving(local.handler()) as local.address:
+        monkeypatch.setattr("huggingface_hub.constants.ENDPOINT", local.address)
+        monkeypatch.setattr(
+            "huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE",
+            local.address + "/{repo_id}/resolve/{revision}/{filename}",
+        )
+        monkeypatch.setattr("socket.getaddrinfo", only_loopback)
+        monkeypatch.delenv("HF_DATASETS_OFFLINE")
+        monkeypatch.setattr("time.sleep", lambda seconds: local.pauses.append(seconds))
+        local.pauses = []
+        yield local

@@ -74,3 +74,13 @@ def record(results, task):
 
 def prompts(results, task):
     return [sample["arguments"][0][0] for sample in results["samples"][task]]
+
+
+def write_stock_task(folder, name):
+    """A generation task of the harness's own kind, with one row. Returns its --include_path."""
+    (folder / "rows.json").write_text('{"q": "Hvar er Hekla?", "a": "Sunnan"}')
+    config = {"task": name, "dataset_path": "json", "test_split": "train"}
+    config |= {"doc_to_text": "q", "doc_to_target": "a"}
+    config["dataset_kwargs"] = {"data_files": str(folder / "rows.json"), "cache_dir": str(folder / "cache")}
+    (folder / f"{name}.yaml").write_text(json.dumps(config))
+    return str(folder)

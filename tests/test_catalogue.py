@@ -47,9 +47,10 @@ def test_the_command_lists_every_task_and_group(capsys):
 def test_only_the_engine_imports_torch():
     code = """
 import importlib, pkgutil, sys, lm_eval_icelandic as package
-for module in pkgutil.walk_packages(package.__path__, "lm_eval_icelandic."):
-    if module.name.split(".")[1] not in ("engine", "harness"):
-        importlib.import_module(module.name)
-print({"torch", "lm_eval"} & set(sys.modules))
+for left_out in (("engine", "harness"), ("engine",)):
+    for module in pkgutil.walk_packages(package.__path__, "lm_eval_icelandic."):
+        if module.name.split(".")[1] not in left_out:
+            importlib.import_module(module.name)
+    print({"torch", "lm_eval"} & set(sys.modules))
 """
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n{'lm_eval'}\n"

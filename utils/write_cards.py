@@ -67,6 +67,10 @@ def measure_all() -> dict[str, dict]:
     return {name: measure(spec, data) for name, (spec, data) in at_hand.items() if data.status != STAND_IN}
 
 
+def twin_version(spec: TaskSpec) -> int:
+    return catalogue.tasks()[f"{spec.task}_gen"].version
+
+
 def card(spec: TaskSpec, measured: dict | None) -> str:
     record, splits = source(spec.source), load_sample(spec.language, spec.sample).splits
     kind, row = KINDS[spec.kind](spec, splits), splits["test"][0]
@@ -93,7 +97,7 @@ def card(spec: TaskSpec, measured: dict | None) -> str:
         else f"log-likelihood, or generated text as `{spec.task}_gen`",
         "Base prompt length": lengths,
         "Known flaws": record.flaws,
-        "Version": spec.version,
+        "Version": spec.version if spec.generates else f"{spec.version}; the twin's is {twin_version(spec)}",
     }
     return "\n".join(
         [

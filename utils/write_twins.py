@@ -24,7 +24,7 @@ def files() -> dict[Path, str]:
     groups["icelandic_native"] = groups["icelandic_core"] | {
         "group": "icelandic_native",
         "task": native,
-        "metadata": {"version": len(native)},
+        "metadata": {"version": groups["icelandic_core"]["metadata"]["version"] + len(native) - 1},
     }
     configs = {"icelandic_native": groups["icelandic_native"]}
     for name, spec in tasks.items():

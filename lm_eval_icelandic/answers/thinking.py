@@ -3,7 +3,7 @@
 import re
 
 # Opening and closing marks. The last pair is gpt-oss's.
-_MARKS = {
+MARKS = {
     "<think>": "</think>",
     "<thinking>": "</thinking>",
     "<reasoning>": "</reasoning>",
@@ -14,14 +14,14 @@ _MARKS = {
 }
 # What is left of that pair when a back end drops special tokens.
 _BARE_OPENING, _BARE_CLOSING = re.compile(r"\s*analysis[A-Z]"), "assistantfinal"
-_OPENING = re.compile("|".join(map(re.escape, _MARKS)))
-_CLOSING = re.compile("|".join(map(re.escape, [*_MARKS.values(), _BARE_CLOSING])))
+_OPENING = re.compile("|".join(map(re.escape, MARKS)))
+_CLOSING = re.compile("|".join(map(re.escape, [*MARKS.values(), _BARE_CLOSING])))
 
 
 def closing_mark(prompt: str) -> str:
     """The mark that would end the thinking that a chat template has opened, or nothing."""
     ending = prompt[-64:].rstrip()
-    return next((closing for opening, closing in _MARKS.items() if ending.endswith(opening)), "")
+    return next((closing for opening, closing in MARKS.items() if ending.endswith(opening)), "")
 
 
 def final_answer(output: str, already_thinking: bool = False) -> str | None:

@@ -23,7 +23,7 @@ def add_parser(subcommands: Any) -> None:
     add = parser.add_argument
     add("name", metavar="NAME", help="the task's name, for lm_eval --tasks")
     add("--kind", required=True, type=str.lower, choices=ROLES)
-    add("--language", required=True, type=str.lower, choices=("is", "az"), help="of the prompts")
+    add("--language", required=True, type=str.lower, metavar="CODE", help="of the prompts, such as is or az")
     add("--test", required=True, type=Path, metavar="FILE", help="the rows to score")
     add("--train", type=Path, metavar="FILE", help="the rows to draw shots from (default: no shots)")
     add("--out", required=True, type=Path, metavar="DIR", help="the folder to write the task to")

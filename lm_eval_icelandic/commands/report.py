@@ -21,7 +21,7 @@ def add_parser(subcommands: Any) -> None:
 
 
 def _report(arguments: argparse.Namespace) -> None:
-    from lm_eval_icelandic.data.dataset import write_atomically
+    from lm_eval_icelandic.files import write_atomically
     from lm_eval_icelandic.results import entrants, leaderboard, report
 
     # Which also keeps a slip of the hand from overwriting results.

@@ -7,8 +7,9 @@ from typing import Any
 import yaml
 
 from lm_eval_icelandic import catalogue
-from lm_eval_icelandic.data.dataset import Dataset, write_atomically
+from lm_eval_icelandic.data.dataset import Dataset
 from lm_eval_icelandic.errors import UserError
+from lm_eval_icelandic.files import write_atomically
 from lm_eval_icelandic.rows import Splits
 
 _HEADING = "# Written by `lm-eval-icelandic new`.\n"

@@ -18,6 +18,7 @@ CREDIT = (
 )
 LICENCE = "CC BY-SA 4.0 (https://creativecommons.org/licenses/by-sa/4.0/)"
 HOMEPAGE = "https://bin.arnastofnun.is/DMII/"
+_INSTALL = "Run `pip install '.[bin]'` in a clone of lm-eval-icelandic."
 
 # BÍN's tags, and the Icelandic terms for them.
 GENDERS = {"kk": "karlkyn", "kvk": "kvenkyn", "hk": "hvorugkyn"}
@@ -68,9 +69,7 @@ def _database() -> Any:
     try:
         from islenska import Bin
     except ImportError:
-        raise UserError(
-            "The BÍN tasks need the islenska package. Run `pip install 'lm-eval-icelandic[bin]'`."
-        ) from None
+        raise UserError(f"The BÍN tasks need the islenska package. {_INSTALL}") from None
     # Otherwise it makes up compounds and other words that BÍN does not have.
     return Bin(only_bin=True)
 
@@ -130,7 +129,7 @@ class _Nouns:
                 listed = _database().lookup_id(bin_id)
                 if listed and _is_plain_noun(listed[0]) and len((noun := word(bin_id)).forms) == 16:
                     yield noun
-        raise UserError("BÍN has too few nouns. Run `pip install --upgrade 'lm-eval-icelandic[bin]'`.")
+        raise UserError(f"BÍN has too few nouns. {_INSTALL}")
 
 
 def _is_plain_noun(entry: Any) -> bool:

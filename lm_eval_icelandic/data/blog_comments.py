@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urldefrag, urljoin, urlsplit
 
-from lm_eval_icelandic.data.dataset import write_atomically
-from lm_eval_icelandic.data.folder import logger, require_online
-from lm_eval_icelandic.errors import UserError
+from lm_eval_icelandic.data.folder import require_online
+from lm_eval_icelandic.errors import UserError, logger
+from lm_eval_icelandic.files import write_atomically
 from lm_eval_icelandic.rows import fingerprint
 
 # The blogs have many host names but one server, so the pause is between any two requests.

@@ -1,11 +1,11 @@
 """A prepared dataset, and the one JSON file that stores it."""
 
 import json
-import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from lm_eval_icelandic.errors import UserError
+from lm_eval_icelandic.files import write_atomically
 from lm_eval_icelandic.rows import Splits, fingerprint
 
 FORMAT = 1
@@ -39,16 +39,3 @@ class Dataset:
         if checksum != fingerprint(content, 64):
             raise UserError(f"{path} has been changed since it was prepared")
         return cls(**content)
-
-
-def write_atomically(path: Path, text: str) -> None:
-    """Leave the whole file or no file, whenever the process dies or the disk fills up."""
-    unfinished = path.with_name(f".{path.name}.unfinished")
-    try:
-        with unfinished.open("wb") as file:
-            file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)

@@ -1,7 +1,6 @@
 """The data folder: one file for each dataset, prepared on first use."""
 
 import errno
-import logging
 import os
 import shutil
 from pathlib import Path
@@ -10,15 +9,13 @@ from typing import Any
 from lm_eval_icelandic.data.dataset import FULL, PARTIAL, Dataset
 from lm_eval_icelandic.data.source import Found, Source, source
 from lm_eval_icelandic.data.upstream import find_downloaded
-from lm_eval_icelandic.errors import UserError
+from lm_eval_icelandic.errors import UserError, logger
 from lm_eval_icelandic.rows import is_whole
 
 VARIABLE = "LM_EVAL_ICELANDIC_DATA"
 # Filters and merging take some rows, but not more than this leaves.
 _LEAST_SHARE = 0.75
 _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR)
-# Under the harness's logger, so that a run shows these lines among its own.
-logger = logging.getLogger("lm_eval.icelandic")
 
 
 def folder() -> Path:

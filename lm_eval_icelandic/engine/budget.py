@@ -1,14 +1,12 @@
 """How many tokens the engine may hold, and what it does when memory runs out all the same."""
 
-import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
 from accelerate.utils.memory import clear_device_cache, should_reduce_batch_size
 
-# The harness shows only the log of its own package.
-logger = logging.getLogger("lm_eval.hf_fast")
+from lm_eval_icelandic.errors import logger
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

@@ -13,7 +13,9 @@ from lm_eval.models.utils import handle_stop_sequences, normalize_gen_kwargs, po
 from lm_eval.models.utils_hf import stop_sequences_criteria
 from tqdm import tqdm
 
-from .budget import Budget, logger, within_memory
+from lm_eval_icelandic.errors import logger
+
+from .budget import Budget, within_memory
 from .decoding import Prompt, generate
 from .encoding import SplicingEncoder
 from .forward import packed_forward

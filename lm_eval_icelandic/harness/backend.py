@@ -1,5 +1,7 @@
 """What our tasks need to know about the model that the harness has loaded."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 # Room for a chat model to think: a quarter of its context, and at most what every hosted API accepts.
@@ -13,11 +15,14 @@ class Backend:
 
         self.lm = lm.lm if isinstance(lm, CachingLM) else lm
         # By name, because importing these classes needs packages that may not be installed.
-        classes = self._classes = {cls.__name__ for cls in type(self.lm).__mro__}
+        classes = {cls.__name__ for cls in type(self.lm).__mro__}
+        self.is_hf = "HFLM" in classes
         self.is_api = "TemplateAPI" in classes
         self.is_chat_api = not classes.isdisjoint({"LocalChatCompletion", "AnthropicChat"})
         # Then the back end removes the thinking itself, with the mark that ends it.
         self.strips_thinking = getattr(self.lm, "think_end_token", None) is not None
+        # Then an answer takes no room from its prompt.
+        self.has_encoder = getattr(self.lm, "backend", None) == "seq2seq"
         # A chat API reports a default length, which is not its model's.
         length = None if self.is_chat_api else getattr(self.lm, "max_length", None)
         counts_tokens = (
@@ -27,7 +32,7 @@ class Backend:
 
     def share_out_items(self) -> None:
         """`hf` numbers its processes per machine, so on several it would skip and repeat items."""
-        if "HFLM" in self._classes and (accelerator := getattr(self.lm, "accelerator", None)):
+        if self.is_hf and (accelerator := getattr(self.lm, "accelerator", None)):
             self.lm._rank, self.lm._world_size = accelerator.process_index, accelerator.num_processes
 
     def count_tokens(self, text: Any) -> int:
@@ -36,3 +41,18 @@ class Backend:
 
     def thinking_room(self) -> int:
         return min(THINKING_TOKENS, self.context // _THINKING_SHARE) if self.context else THINKING_TOKENS
+
+
+@contextmanager
+def replaced(target: Any, **attributes: Any) -> Iterator[None]:
+    """Give an object other attributes until the block ends."""
+    before = {name: vars(target)[name] for name in attributes if name in vars(target)}
+    for name, value in attributes.items():
+        setattr(target, name, value)
+    try:
+        yield
+    finally:
+        for name in attributes:
+            delattr(target, name)
+        for name, value in before.items():
+            setattr(target, name, value)

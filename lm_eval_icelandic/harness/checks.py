@@ -22,6 +22,16 @@ def check_back_end(backend: Backend, ours: Sequence[IcelandicTask], names: Seque
         raise UserError("A chat API takes messages. Add --apply_chat_template.")
 
 
+def check_tokenizer(backend: Backend) -> None:
+    """The harness would score the end-of-text token in place of each label, and all would tie."""
+    lm = backend.lm
+    if backend.is_hf and not backend.has_encoder and lm.tok_encode("a")[-1] == lm.eot_token_id:
+        raise UserError(
+            "This tokenizer ends every text with the end-of-text token, so the model cannot go on from a "
+            "prompt. Save it without add_eos_token, or add add_bos_token=False to --model_args."
+        )
+
+
 def check_data(ours: Sequence[IcelandicTask], names: Sequence[str]) -> None:
     problems: dict[str, str] = {}
     failed_sources: dict[str, str] = {}

@@ -1,10 +1,15 @@
-"""The options that travel under the `icelandic` key of the harness's --metadata."""
+"""What a run can set: our options under the `icelandic` key of --metadata, and a few stock keys."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from lm_eval_icelandic.errors import UserError
+from lm_eval.config.task import TaskConfig
+from lm_eval.utils import warning_once
 
+from lm_eval_icelandic.errors import UserError, logger
+
+DRAW_EXAMPLE = """--metadata '{"icelandic": {"draw": 1}}'"""
+_STOCK_KEYS_FOLLOWED = {"task", "task_alias", "output_type", "num_fewshot", "generation_kwargs", "metadata"}
 _CHOICES = {"data": ("full", "sample"), "prompts": ("scandeval", "euroeval"), "split": ("test", "validation")}
 
 
@@ -19,9 +24,10 @@ class Options:
     def from_metadata(cls, metadata: dict[str, Any]) -> "Options":
         given = metadata.get("icelandic", {})
         if not isinstance(given, dict):
-            raise UserError(
-                """Give the options as an object, as in --metadata '{"icelandic": {"draw": 1}}'."""
-            )
+            raise UserError(f"Give the options as an object, as in {DRAW_EXAMPLE}.")
+        # Not an error, since it may be meant for another task.
+        for name in (cls.__dataclass_fields__.keys() & metadata.keys()) - given.keys():
+            warning_once(logger, f"The option {name!r} is ignored unless it is placed as in {DRAW_EXAMPLE}.")
         for name, value in given.items():
             if name == "draw":
                 if type(value) is not int or value < 0:
@@ -31,3 +37,12 @@ class Options:
             elif value not in _CHOICES[name]:
                 raise UserError(f"The option {name!r} must be {' or '.join(_CHOICES[name])}, not {value!r}.")
         return cls(**given)
+
+
+def refuse_stock_keys(config: dict[str, Any]) -> None:
+    """A YAML or a group that sets `doc_to_text`, say, would get the usual task and think it changed."""
+    if keys := sorted((config.keys() & TaskConfig.__dataclass_fields__.keys()) - _STOCK_KEYS_FOLLOWED):
+        raise UserError(
+            f"{config['task']} does not follow {', '.join(keys)}. Remove that, and see docs/extending.md "
+            "for the keys that it has."
+        )

@@ -29,6 +29,7 @@ def signature(task: "IcelandicTask", scored: list[Row], mode: str, system: str |
         "mode": mode,
         "system": fingerprint(system, 8) if system else "none",
         "generation": fingerprint(repr(sorted(overrides.items())), 8) if overrides else "default",
+        **({"limit": task.settings["max_gen_toks"]} if task.spec.generates else {}),
     }
     return "|".join(f"{name}:{value}" for name, value in fields.items())
 

@@ -54,7 +54,7 @@ class Asker:
 
     def _generation(self, query: str) -> Question:
         for limit in self._limits:
-            if (shots := self._fit(query, new_tokens=limit)) is not None:
+            if (shots := self._fit(query, new_tokens=0 if self._backend.has_encoder else limit)) is not None:
                 prompt = self._prompts.render(query, shots)
                 thinking = bool(self._open_thought(prompt)) and not self._backend.strips_thinking
                 return Question([(prompt, self.settings | {"max_gen_toks": limit})], shots, thinking)
@@ -62,7 +62,9 @@ class Asker:
 
     def _likelihoods(self, query: str, row: Row) -> Question:
         assert isinstance(self._kind, Classification)
-        answers = [self._prompts.separator + text for text in self._kind.candidates(row).values()]
+        # Left open, a label would never be less likely than a longer one that begins with it.
+        ending = self._prompts.ending if self._kind.spec.has_nested_labels else ""
+        answers = [self._prompts.separator + text + ending for text in self._kind.candidates(row).values()]
         # A label is scored as the answer, not as the first words of a thought.
         closing = self._closing
         shots = self._fit(query, [closing + answer for answer in answers])

@@ -1,20 +1,13 @@
 """What happens around the harness's `evaluate` when a run has any of our tasks."""
 
 import logging
-import shutil
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import Any
 
-from lm_eval.api.model import CacheHook, CachingLM
-
-from lm_eval_icelandic.harness import chat_apis, checks, summary
+from lm_eval_icelandic.harness import chat_apis, checks, local_models, resume, summary
 from lm_eval_icelandic.harness.backend import Backend
 from lm_eval_icelandic.harness.task import IcelandicTask
-
-logger = logging.getLogger("lm_eval.icelandic")
 
 
 def evaluate(original: Callable[..., Any], arguments: dict[str, Any]) -> Any:
@@ -24,15 +17,18 @@ def evaluate(original: Callable[..., Any], arguments: dict[str, Any]) -> Any:
         return original(**arguments)
     backend = Backend(arguments["lm"])
     checks.check_back_end(backend, ours, list(tasks), bool(arguments.get("apply_chat_template")))
+    checks.check_tokenizer(backend)
     checks.check_data(ours, list(tasks))
     backend.share_out_items()
     with ExitStack() as stack:
         for task in ours:
             stack.enter_context(task.running_on(backend))
+        if backend.is_hf:
+            stack.enter_context(local_models.mended(backend.lm, {task.spec.task for task in ours}))
         if backend.is_chat_api:
             stack.enter_context(chat_apis.mended(backend.lm))
         stack.enter_context(_language_means_expected())
-        lm = stack.enter_context(_answers_kept(arguments["lm"], backend))
+        lm = stack.enter_context(resume.answers_kept(arguments["lm"], backend))
         results = original(**arguments | {"lm": lm})
     if results:
         summary.complete(results, ours)
@@ -43,27 +39,6 @@ def _tasks_in(tree: dict[Any, Any]) -> Iterator[tuple[str, Any]]:
     """The harness takes tasks as its TaskManager loads them, or nested under their groups."""
     for name, value in tree.get("tasks", tree).items():
         yield from _tasks_in(value) if isinstance(value, dict) else [(name, value)]
-
-
-@contextmanager
-def _answers_kept(lm: Any, backend: Backend) -> Iterator[Any]:
-    """Keep an API's answers on disk during the run, or without --use_cache one failure would lose them."""
-    if isinstance(lm, CachingLM) or not backend.is_api:
-        yield lm
-        return
-    prefix = Path(tempfile.mkdtemp(prefix="lm-eval-answers-")) / "answers"
-    cached, worth_keeping = CachingLM(lm, f"{prefix}_rank{lm.rank}.db"), False
-    try:
-        yield cached
-    except BaseException:
-        if worth_keeping := len(cached.dbdict) > 0:
-            logger.error("%d answers are saved. To go on, add: --use_cache %s", len(cached.dbdict), prefix)
-        raise
-    finally:
-        lm.set_cache_hook(CacheHook(None))
-        cached.dbdict.close()
-        if not worth_keeping:
-            shutil.rmtree(prefix.parent)
 
 
 @contextmanager

@@ -1,15 +1,13 @@
 """Complete the harness's results: shares of trouble, scores by category, marks on groups, and advice."""
 
-import logging
 from collections.abc import Sequence
 from typing import Any
 
 from lm_eval_icelandic import catalogue
 from lm_eval_icelandic.data.dataset import FULL
+from lm_eval_icelandic.errors import logger
 from lm_eval_icelandic.harness import outcomes
 from lm_eval_icelandic.harness.task import IcelandicTask
-
-logger = logging.getLogger("lm_eval.icelandic")
 
 # The share of a task's items from which a trouble is worth advice, and the advice.
 _ADVICE = {

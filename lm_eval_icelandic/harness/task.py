@@ -9,16 +9,18 @@ from typing import Any
 from lm_eval.api.instance import Instance
 from lm_eval.api.task import Task
 from lm_eval.config.task import TaskConfig
+from lm_eval.defaults import DEFAULT_OTHER_SEED
 from lm_eval.filters import build_filter_ensemble
+from lm_eval.utils import warning_once
 
 from lm_eval_icelandic.catalogue import TaskSpec
 from lm_eval_icelandic.data import folder
 from lm_eval_icelandic.data.dataset import FULL, Dataset
 from lm_eval_icelandic.data.sample import load_sample
-from lm_eval_icelandic.errors import UserError
+from lm_eval_icelandic.errors import UserError, logger
 from lm_eval_icelandic.harness import hooks, outcomes, record
 from lm_eval_icelandic.harness.backend import Backend
-from lm_eval_icelandic.harness.options import Options
+from lm_eval_icelandic.harness.options import DRAW_EXAMPLE, Options, refuse_stock_keys
 from lm_eval_icelandic.harness.requests import Asker, Question
 from lm_eval_icelandic.kinds import KINDS, Kind
 from lm_eval_icelandic.metrics import METRICS
@@ -36,6 +38,7 @@ class IcelandicTask(Task):
         # Not the base class's constructor, which would download a dataset and warn of missing settings.
         self._filters = [build_filter_ensemble("none", [["take_first", None]])]
         self.spec = TaskSpec.from_config(config)
+        refuse_stock_keys(config)
         self.options = Options.from_metadata(config["metadata"])
         self.VERSION, self.OUTPUT_TYPE = self.spec.version, self.spec.output_type
         self._yaml = Path(config["metadata"].get("config_source", ""))
@@ -107,6 +110,10 @@ class IcelandicTask(Task):
         finally:
             self.backend = self._asker = None
 
+    def set_fewshot_seed(self, seed: int | None = None) -> None:
+        if seed not in (None, DEFAULT_OTHER_SEED) and self.config.num_fewshot:
+            warning_once(logger, f"--seed does not change these tasks' shots. Use {DRAW_EXAMPLE}.")
+
     def shots(self) -> list[Row]:
         count = self.config.num_fewshot or 0
         pool = unseen(self.kind, self.training_docs(), self.test_docs()) if count else []
@@ -141,7 +148,7 @@ class IcelandicTask(Task):
             else BasePrompts(self.kind, shots, system_instruction)
         )
         self._asker = Asker(self.kind, prompts, self.backend, overrides)
-        self._settings = self._asker.settings
+        self.settings = self._asker.settings
         self._scored = [row for _, row in self.doc_iterator(limit=limit, samples=samples)]
         self._check_items(self._asker, self.backend, world_size)
         self._signature = record.signature(self, self._scored, prompts.mode, system_instruction)
@@ -233,7 +240,7 @@ class IcelandicTask(Task):
             "output_type": self.spec.output_type,
             "num_fewshot": self.config.num_fewshot or 0,
             "metric_list": [{"metric": name, "higher_is_better": True} for name in self._names()],
-            **({"generation_kwargs": self._settings} if self.spec.generates else {}),
+            **({"generation_kwargs": self.settings} if self.spec.generates else {}),
             "metadata": {
                 "version": self.spec.version,
                 "icelandic": record.describe(self, self._signature, self._scored),

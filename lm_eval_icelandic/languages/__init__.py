@@ -59,7 +59,7 @@ class Language:
             if name in self.prompts.get(candidate, {}):
                 return Prompt(candidate, **self.prompts[candidate][name])
         known = ", ".join(self.prompts[DEFAULT_PROMPTS])
-        raise UserError(f"{self.name} has no prompt named {name!r}. Choose one of: {known}.")
+        raise UserError(f"{self.name} has no prompt named {name!r}. It has only: {known}.")
 
 
 @cache

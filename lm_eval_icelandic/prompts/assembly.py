@@ -1,6 +1,7 @@
 """Put the instruction, the shots and an item together, for a base model or for a chat."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 from jinja2 import TemplateError
@@ -9,6 +10,8 @@ from lm_eval_icelandic.kinds import Kind
 from lm_eval_icelandic.rows import Row
 
 Messages = list[dict[str, str]]
+# A text to look for in what a template makes.
+_MARK = "PROBE-MARK"
 
 
 class BasePrompts:
@@ -21,6 +24,11 @@ class BasePrompts:
         self._system = system
         self._shots = [self._example(row) for row in shots]
         self.shots = len(shots)
+
+    @cached_property
+    def ending(self) -> str:
+        """What follows a whole answer."""
+        return "\n\n"
 
     def query(self, row: Row) -> str:
         """The item's own part. Its last space belongs to the answer's first token."""
@@ -56,6 +64,13 @@ class ChatPrompts(BasePrompts):
         self.mode = "chat" if multiturn or not shots else "chat-one-turn"
         self._system_role = bool(system) and _has_system_role(template)
 
+    @cached_property
+    def ending(self) -> str:
+        """The template's first tag after an answer, or else all that it puts before the next question."""
+        turns = zip(("user", "assistant", "user"), ("?", _MARK, _MARK), strict=True)
+        chat = str(self._template([{"role": role, "content": text} for role, text in turns]))
+        return "".join(chat.split(_MARK)[1].partition(">")[:2])
+
     def query(self, row: Row) -> str:
         return self._kind.prompt.instruction.format(**self._kind.fields(row))
 
@@ -75,8 +90,8 @@ class ChatPrompts(BasePrompts):
 
 def _has_system_role(template: Callable[[Messages], Any]) -> bool:
     """Some templates refuse a system message, and the harness then drops it."""
-    mark = "SYSTEM-MARK"
+    messages = [{"role": "system", "content": _MARK}, {"role": "user", "content": "?"}]
     try:
-        return mark in str(template([{"role": "system", "content": mark}, {"role": "user", "content": "?"}]))
+        return _MARK in str(template(messages))
     except TemplateError:
         return False

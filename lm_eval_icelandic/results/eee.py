@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lm_eval_icelandic.data.dataset import write_atomically
 from lm_eval_icelandic.errors import UserError
+from lm_eval_icelandic.files import write_atomically
 from lm_eval_icelandic.results import scoring, statistics
 from lm_eval_icelandic.results.entrants import Entrant
 from lm_eval_icelandic.results.publishing import SUITE, Published, published

@@ -1,16 +1,14 @@
 """Find the runs that the user named, and join those of one model into one entrant of the leaderboard."""
 
-import logging
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lm_eval_icelandic.errors import UserError
-from lm_eval_icelandic.results.model import Model, hide, printable
+from lm_eval_icelandic.errors import UserError, logger
+from lm_eval_icelandic.results.model import Model
 from lm_eval_icelandic.results.runs import STAMP, NoTasksOfOursError, Run, TaskResult, read_run
-
-logger = logging.getLogger(__name__)
+from lm_eval_icelandic.results.safe_text import hide, printable
 
 
 @dataclass(eq=False)
@@ -36,6 +34,8 @@ class Entrant:
     def accepts(self, run: Run) -> bool:
         return (
             run.model.identity == self.model.identity
+            # A branch moves. A run made offline does not know its commit.
+            and len({one.model.commit for one in (*self.runs, run)} - {""}) < 2
             and _setting(run) == self.setting
             and all(_other_draw(task, held) for task in run.tasks for held in self.tasks.get(task.name, []))
         )
@@ -123,6 +123,7 @@ def _label(entrants: list[Entrant]) -> None:
     details: list[Callable[[Entrant], str]] = [
         lambda entrant: entrant.model.revision or "main",
         lambda entrant: entrant.model.name,
+        lambda entrant: entrant.model.commit[:7] or "offline",
         lambda entrant: hide(printable(entrant.given_path.resolve().name), entrant.model.secrets),
         lambda entrant: f"#{entrants.index(entrant) + 1}",
     ]

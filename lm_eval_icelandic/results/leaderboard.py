@@ -5,14 +5,12 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from lm_eval_icelandic.data.dataset import FULL
-from lm_eval_icelandic.languages import DEFAULT_PROMPTS
+from lm_eval_icelandic.languages import CODES, DEFAULT_PROMPTS, language
 from lm_eval_icelandic.results import scoring, statistics
 from lm_eval_icelandic.results.entrants import Entrant
 from lm_eval_icelandic.results.runs import TaskResult
 from lm_eval_icelandic.results.samples import read_outcomes
 from lm_eval_icelandic.results.statistics import Estimate
-
-LANGUAGES = {"is": "Icelandic", "az": "Azerbaijani", "en": "English"}
 
 
 @dataclass
@@ -85,9 +83,8 @@ def build(entrants: list[Entrant]) -> Leaderboard:
     names = dict.fromkeys(name for entrant in entrants for name in entrant.tasks)
     task_rows = [row for name in names for row in _task_rows(name, entrants)]
     rows: list[Row] = []
-    languages = dict.fromkeys([*LANGUAGES, *(row.language for row in task_rows)])
-    for language in languages:
-        own = [row for row in task_rows if row.language == language]
+    for code in sorted({row.language for row in task_rows}, key=lambda code: (code != "is", code)):
+        own = [row for row in task_rows if row.language == code]
         rows += own + _mean_rows(own, entrants)
     tested = [(cell, cell.difference) for row in rows for cell in row.cells.values() if cell.difference]
     adjusted = statistics.holm([statistics.p_value(difference) for _, difference in tested])
@@ -155,8 +152,8 @@ def _mean_rows(rows: Sequence[Row], entrants: Sequence[Entrant]) -> list[Row]:
             if len(parts) == len(set(members)) > 1:
                 names[parts] = group
         if len(own) > 1:
-            language = LANGUAGES.get(own[0].language, own[0].language)
-            names.setdefault(tuple(own), f"{language}, {len(own)} tasks")
+            name = language(code).name if (code := own[0].language) in CODES else code
+            names.setdefault(tuple(own), f"{name}, {len(own)} tasks")
     means = [_mean_row(name, parts, entrants) for parts, name in names.items()]
     # Means of as many tasks, but not the same ones, need names of their own.
     for title in {mean.title for mean in means}:

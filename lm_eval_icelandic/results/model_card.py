@@ -7,11 +7,10 @@ from typing import Any
 import yaml
 from huggingface_hub.repocard_data import EvalResult, eval_results_to_model_index
 
-from lm_eval_icelandic.data.dataset import write_atomically
 from lm_eval_icelandic.errors import UserError
+from lm_eval_icelandic.files import check_size, write_atomically
 from lm_eval_icelandic.results.entrants import Entrant
 from lm_eval_icelandic.results.publishing import SUITE, Published, published
-from lm_eval_icelandic.results.runs import check_size
 
 MOST_MEGABYTES = 5
 _FRONT_MATTER = re.compile(r"\s*---\r?\n(.*?)^---[ \t]*(?:\r?\n|\Z)", re.DOTALL | re.MULTILINE)

@@ -9,8 +9,10 @@ from typing import Any
 
 from lm_eval_icelandic.catalogue import leaves
 from lm_eval_icelandic.errors import UserError
+from lm_eval_icelandic.files import check_size
 from lm_eval_icelandic.metrics import METRICS
-from lm_eval_icelandic.results.model import Model, printable
+from lm_eval_icelandic.results.model import Model
+from lm_eval_icelandic.results.safe_text import printable
 
 FORMATS = (1,)
 MOST_MEGABYTES = 100
@@ -90,11 +92,6 @@ class Run:
     other_tasks: list[str]
     date: float | None
     harness_version: str
-
-
-def check_size(path: Path, megabytes: int, what: str) -> None:
-    if path.stat().st_size > megabytes * 10**6:
-        raise UserError(f"{path} is larger than {megabytes} MB, the limit for {what}. Is it the right file?")
 
 
 def read_run(path: Path) -> Run:

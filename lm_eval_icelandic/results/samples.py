@@ -10,9 +10,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from lm_eval_icelandic.errors import UserError
+from lm_eval_icelandic.files import check_size
 from lm_eval_icelandic.metrics import METRICS
-from lm_eval_icelandic.results.model import hide
-from lm_eval_icelandic.results.runs import TaskResult, check_size
+from lm_eval_icelandic.results.runs import TaskResult
+from lm_eval_icelandic.results.safe_text import hide
 from lm_eval_icelandic.rows import Row
 
 MOST_MEGABYTES = 2000

@@ -55,6 +55,26 @@ def test_without_a_train_file_it_is_zero_shot_and_wrong_answers_are_wrong(new, s
     )
 
 
+@pytest.mark.parametrize(("chat", "ending"), [(False, "\n\n"), (True, "<end>")])
+def test_a_label_that_begins_with_another_can_win(new, save, chat, ending):
+    class Causal(Scripted):
+        """As in any language model, each further character can only lower the likelihood."""
+
+        def loglikelihood(self, requests):
+            pairs = zip(
+                (request.args[1].lstrip(" ") for request in requests), self._replies(requests), strict=True
+            )
+            return [(-len(text) - 99 * (not (gold + ending).startswith(text)), False) for text, gold in pairs]
+
+    def template(messages):
+        return "".join(f"<{message['role']}>{message['content']}<end>" for message in messages)
+
+    labels = ["sammála", "sammála að hluta", "1", "10"]
+    new("classification", save("a.csv", [LABELLED[0], *zip("ABCD", labels, strict=True)]))
+    results = evaluate("mine", Causal(template=template), include_path="out", apply_chat_template=chat)
+    assert (results["results"]["mine"]["mcc,none"], results["versions"]["mine"]) == (1, 2)
+
+
 def test_train_rows_that_are_in_the_test_file_are_no_shots(new, save):
     train = save("b.csv", [*LABELLED, ["GOTT", "já"], ["Fínt", "já"], ["Fínt", "já"], ["Slæmt", "NEI"]])
     made = new("classification", save("a.csv", LABELLED), "--train", train)

@@ -12,6 +12,8 @@ from upstream_layouts import serving
 from lm_eval_icelandic.errors import UserError
 
 TASK, ITEMS = "scala_is_gen", 6
+# Sent with status 200, as gateways do.
+ERROR = {"error": {"code": 429, "message": "Slow down"}}
 
 
 def saying(content, **more):
@@ -59,6 +61,7 @@ def run(model, **settings):
         (429, 0),
         (500, 0),
         ("drop", 0),
+        (ERROR, 0),
         (saying(None, reasoning_content="já"), 1),
         (saying(None, refusal="I cannot help with that."), 1),
         (saying("I cannot help with that."), 1),
@@ -72,13 +75,15 @@ def test_a_fault_never_shrinks_the_denominator(api, fault, unparsed, concurrent,
 
 
 @pytest.mark.parametrize("concurrent", [1, 3])
-@pytest.mark.parametrize("fault", [500, "drop"])
+@pytest.mark.parametrize("fault", [500, "drop", ERROR])
 def test_a_lasting_fault_loses_no_finished_answer(api, fault, concurrent, caplog):
-    with pytest.raises(Exception, match=r"500|isconnected|Connection"):
+    with pytest.raises(Exception, match=r"500|isconnected|Connection|sent an error.*Slow down"):
         run(api(saying("já"), saying(None), saying("nei"), fault, num_concurrent=concurrent))
     cache = re.search(r"3 answers are saved. To go on, add: --use_cache (.*)", caplog.text)[1]
-    row = run(api(saying("já"), model="again"), use_cache=cache)
-    asked_again = [body for body in api.bodies if body["model"] == "again"]
+    with pytest.raises(UserError, match="holds the answers of another model"):
+        run(api(saying("já"), model="another"), use_cache=cache)
+    row = run(api(saying("já"), seed=7), use_cache=cache)
+    asked_again = [body for body in api.bodies if body["seed"] == 7]
     assert (len(asked_again), row["sample_len"], row["empty,none"]) == (ITEMS - 3, ITEMS, 1 / ITEMS)
 
 

@@ -9,6 +9,7 @@ import venv
 from pathlib import Path
 
 import pytest
+from harness_runs import write_stock_task
 
 from lm_eval_icelandic import catalogue
 
@@ -37,16 +38,7 @@ def test_a_bare_lm_eval_finds_the_wheels_tasks_and_uninstalling_leaves_nothing(t
 
     work = tmp_path / "work"
     (work / "nqii").mkdir(parents=True)
-    (work / "rows.json").write_text('{"q": "Why?", "a": "lol"}')
-    stock = {
-        "task": "stock",
-        "dataset_path": "json",
-        "test_split": "train",
-        "doc_to_text": "q",
-        "doc_to_target": "a",
-    }
-    stock["dataset_kwargs"] = {"data_files": "rows.json", "cache_dir": "cache"}
-    (work / "stock.yaml").write_text(json.dumps(stock))
+    write_stock_task(work, "stock")
     ascii_locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0", "PYTHONIOENCODING": "utf-8"}
     done = run(
         *(

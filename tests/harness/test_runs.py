@@ -5,7 +5,7 @@ import json
 import weakref
 
 import pytest
-from harness_runs import Scripted, evaluate, prompts, record
+from harness_runs import Scripted, evaluate, prompts, record, write_stock_task
 from lm_eval.utils import make_table
 
 from lm_eval_icelandic import catalogue
@@ -55,21 +55,8 @@ def test_every_row_of_a_sample_run_is_marked():
 
 
 def test_a_users_yaml_wins_a_name_clash_and_no_mean_hides_it(tmp_path):
-    (tmp_path / "rows.json").write_text('{"q": "Hvar?", "a": "Hér"}')
-    config = {
-        "task": "nqii",
-        "dataset_path": "json",
-        "test_split": "train",
-        "doc_to_text": "q",
-        "doc_to_target": "a",
-    }
-    config["dataset_kwargs"] = {
-        "data_files": str(tmp_path / "rows.json"),
-        "cache_dir": str(tmp_path / "cache"),
-    }
-    (tmp_path / "nqii.yaml").write_text(json.dumps(config))
-    results = evaluate("icelandic_core", include_path=str(tmp_path))
-    assert prompts(results, "nqii") == ["Hvar?"]
+    results = evaluate("icelandic_core", include_path=write_stock_task(tmp_path, "nqii"))
+    assert prompts(results, "nqii") == ["Hvar er Hekla?"]
     assert "score_is,none" not in results["groups"]["icelandic_core"]
 
 
@@ -96,7 +83,12 @@ def test_likelihoods_that_are_not_numbers_earn_nothing():
     assert (row["acc,none"], row["unparsed,none"]) == (0, 1)
 
 
-def test_the_signature_shows_each_change_in_what_was_asked():
+def nqii_with(folder, **keys):
+    (folder / "nqii.yaml").write_text(json.dumps({"include": str(catalogue.TASK_YAMLS / "nqii.yaml")} | keys))
+    return str(folder)
+
+
+def test_the_signature_shows_each_change_in_what_was_asked(tmp_path):
     def fields(**settings):
         return dict(
             field.split(":") for field in record(evaluate("nqii", **settings), "nqii")["signature"].split("|")
@@ -110,9 +102,10 @@ def test_the_signature_shows_each_change_in_what_was_asked():
         ({"limit": 2}, ["items"]),
         ({"samples": {"nqii": [1, 3]}}, ["items"]),
         ({"num_fewshot": 2}, ["shots"]),
-        ({"apply_chat_template": True}, ["mode"]),
+        ({"apply_chat_template": True}, ["mode", "limit"]),
         ({"system_instruction": "Svaraðu."}, ["system"]),
-        ({"gen_kwargs": "max_gen_toks=7"}, ["generation"]),
+        ({"gen_kwargs": "max_gen_toks=7"}, ["generation", "limit"]),
+        ({"include_path": nqii_with(tmp_path, max_gen_toks=7)}, ["limit"]),
     ]:
         assert [name for name, value in fields(**settings).items() if value != usual[name]] == changed
 
@@ -129,6 +122,16 @@ def test_the_signature_shows_each_change_in_what_was_asked():
 def test_bad_options(options, message):
     with pytest.raises(UserError, match=message):
         evaluate("nqii", options=options)
+
+
+def test_a_setting_that_has_no_effect_is_never_passed_over(tmp_path, caplog):
+    with pytest.raises(UserError, match="nqii does not follow doc_to_text, test_split"):
+        evaluate("nqii", include_path=nqii_with(tmp_path, test_split="train", doc_to_text="question"))
+    evaluate("nqii")
+    assert "--metadata" not in caplog.text
+    misplaced = {"version": 1, "draw": 3}
+    evaluate("nqii", include_path=nqii_with(tmp_path, metadata=misplaced), fewshot_random_seed=1)
+    assert "--seed does not change" in caplog.text and "'draw' is ignored" in caplog.text
 
 
 def test_predict_only_logs_answers_without_scores():

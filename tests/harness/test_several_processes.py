@@ -7,33 +7,36 @@ import subprocess
 import sys
 
 import pytest
-from harness_runs import Scripted, evaluate, record
+from harness_runs import evaluate, record
 from lm_eval.models.huggingface import HFLM
-
-from lm_eval_icelandic.errors import UserError
 
 TASKS = "scala_is,arc_is,nqii,rrn,azerbaijani_core"
 
 
-@pytest.mark.parametrize("back_end", ["hf", "hf-fast"])
-def test_two_processes_give_the_results_of_one(back_end, tiny_model, tmp_path):
+def launch(machines, *arguments, **variables):
+    """Run `lm_eval` in two processes, on one machine or as if on two. Returns each launcher's status."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     # accelerate starts several processes only under --multi_gpu, and the variable keeps them on the CPU.
     command = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes=2"]
-    command += [
-        f"--main_process_port={port}",
-        "-m",
-        "lm_eval",
-        "--model",
-        back_end,
-        "--tasks",
-        TASKS,
-        "--limit=3",
+    command += [f"--num_machines={machines}", "--main_process_ip=127.0.0.1", f"--main_process_port={port}"]
+    environment = os.environ | {"ACCELERATE_USE_CPU": "true"} | variables
+    launchers = [
+        subprocess.Popen([*command, f"--machine_rank={rank}", "-m", "lm_eval", *arguments], env=environment)
+        for rank in range(machines)
     ]
-    command += ["--model_args", f"pretrained={tiny_model}", "--gen_kwargs", "max_gen_toks=6"]
-    command += ["--metadata", '{"icelandic": {"data": "sample"}}', "--output_path", tmp_path, "--log_samples"]
-    subprocess.run(command, check=True, timeout=600, env=os.environ | {"ACCELERATE_USE_CPU": "true"})
+    try:
+        return [launcher.wait(timeout=300) for launcher in launchers]
+    finally:
+        for launcher in launchers:
+            launcher.terminate()
+
+
+@pytest.mark.parametrize(("back_end", "machines"), [("hf", 2), ("hf-fast", 1)])
+def test_two_processes_give_the_results_of_one(back_end, machines, tiny_model, tmp_path):
+    arguments = ["--model", back_end, "--model_args", f"pretrained={tiny_model}", "--tasks", TASKS]
+    arguments += ["--limit=3", "--gen_kwargs", "max_gen_toks=6", "--output_path", tmp_path, "--log_samples"]
+    assert launch(machines, *arguments, "--metadata", '{"icelandic": {"data": "sample"}}') == [0] * machines
 
     (saved,) = tmp_path.rglob("results_*.json")
     several = json.loads(saved.read_bytes())
@@ -47,9 +50,11 @@ def test_two_processes_give_the_results_of_one(back_end, tiny_model, tmp_path):
     assert [json.loads(line)["doc_id"] for line in lines] == [0, 2, 1]
 
 
-@pytest.mark.parametrize("rank", [0, 4])
-def test_every_process_refuses_fewer_items_than_processes(rank):
-    model = Scripted()
-    model._rank, model._world_size = rank, 5
-    with pytest.raises(UserError, match="nqii has 4 items to score, too few for 5 processes"):
-        evaluate("nqii", model)
+def test_data_is_prepared_once_and_too_few_items_end_every_process(upstreams, tiny_model, capfd):
+    upstreams.publish("winogrande_is")
+    arguments = ["--model=hf-fast", f"--model_args=pretrained={tiny_model}", "--tasks=winogrande_is"]
+    # Each launcher ends only its own process, so both must stop by themselves.
+    assert launch(2, *arguments, "--limit=1", HF_ENDPOINT=upstreams.address) == [1, 1]
+    printed = capfd.readouterr().err
+    assert printed.count("UserError: winogrande_is has 1 items to score, too few for 2 processes") == 2
+    assert (printed.count("Preparing winogrande_is"), list(upstreams.downloads.values())) == (1, [1])

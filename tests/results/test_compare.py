@@ -140,6 +140,16 @@ def test_checkpoints_are_not_taken_for_draws_but_a_batch_size_is_no_other_model(
     assert [(one["run"], one["draws"]) for one in board["scores"]] == [("model step1", 1), ("model step2", 2)]
 
 
+def test_commits_of_one_branch_are_not_taken_for_draws(compare, make_run, edited):
+    def run(draw, commit):
+        return edited(
+            make_run(options={"draw": draw}), lambda saved: saved["config"].update(model_sha=commit)
+        )
+
+    board = compare(run(0, "aaaa"), run(1, ""), run(2, "bbbb"))
+    assert [(one["run"], one["draws"]) for one in board["scores"]] == [("model aaaa", 2), ("model bbbb", 1)]
+
+
 def test_a_models_tasks_can_come_from_several_runs(compare, make_run):
     assert ("Icelandic, 2 tasks", "model") in compare(make_run(tasks="scala_is"), make_run(tasks="nqii"))
 

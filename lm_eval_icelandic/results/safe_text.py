@@ -1,0 +1,42 @@
+"""Make a run's text safe to show: no secrets, and nothing that a terminal would obey."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import unquote
+
+SECRET_KEY = re.compile(r"key|secret|passw|auth|header|credential|(^|hf_|api_|access_|bearer_)token$", re.I)
+_URL_USER = re.compile(r"(?<=://)([^/\s]*)@")
+_URL_QUERY_VALUE = re.compile(r"[?&][^=&\s]+=([^&\s]+)")
+# Shorter values are placeholders such as EMPTY, and hiding them in answers would garble ordinary words.
+_SHORTEST_SECRET = 8
+
+
+def hide(text: str, secrets: tuple[str, ...]) -> str:
+    for secret in secrets:
+        text = text.replace(secret, "[hidden]")
+    return text
+
+
+def printable(text: object) -> str:
+    """One line, with nothing that a terminal would obey."""
+    return "".join(character if character.isprintable() else " " for character in str(text))
+
+
+def without_login(text: str) -> str:
+    return _URL_USER.sub("", text).partition("?")[0] if "://" in text else text
+
+
+def secrets_in(value: Any, secret: bool = False) -> Iterator[str]:
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from secrets_in(inner, secret or bool(SECRET_KEY.search(key)))
+    elif isinstance(value, list):
+        for inner in value:
+            yield from secrets_in(inner, secret)
+    elif isinstance(value, str):
+        found = [value, *re.split(r"""[\s"'{}]+""", value)] if secret else []
+        if "://" in value:
+            found += [user.rpartition(":")[2] for user in _URL_USER.findall(value)]
+            found += _URL_QUERY_VALUE.findall(value)
+        yield from (form for text in found for form in (text, unquote(text)) if len(form) >= _SHORTEST_SECRET)

@@ -1,0 +1,91 @@
+"""Models and tokenizers whose own settings would change a score, on both local back ends."""
+
+
+import pytest
+import torch
+from harness_runs import evaluate, record, write_stock_task
+from lm_eval.models.huggingface import HFLM
+from tokenizers.processors import TemplateProcessing
+from transformers import AutoModelForCausalLM, AutoTokenizer, T5Config, T5ForConditionalGeneration
+
+from lm_eval_icelandic.engine.model import FastHFLM
+from lm_eval_icelandic.errors import UserError
+
+on_both = pytest.mark.parametrize("back_end", [HFLM, FastHFLM])
+
+
+@pytest.fixture
+def model(tiny_model):
+    return AutoModelForCausalLM.from_pretrained(tiny_model)
+
+
+@pytest.fixture
+def tokenizer(tiny_model):
+    return AutoTokenizer.from_pretrained(tiny_model)
+
+
+def written(results, task):
+    return [sample["filtered_resps"][0] for sample in results["samples"][task]]
+
+
+def say(model, tokens):
+    """Make the model write these tokens, which must all differ, whatever it is asked."""
+    following = torch.full([model.config.vocab_size], tokens[0])
+    following[tokens[:-1]] = torch.tensor(tokens[1:])
+
+    def choose(_, __, inputs, output):
+        rows = inputs.get("logits_to_keep", 1)
+        last = inputs["input_ids"][:, rows if torch.is_tensor(rows) else slice(-1, None)]
+        output.logits = 50.0 * torch.nn.functional.one_hot(following[last], len(following))
+
+    model.register_forward_hook(choose, with_kwargs=True)
+
+
+@on_both
+@pytest.mark.parametrize(
+    "own", [{"max_new_tokens": 3}, {"repetition_penalty": 0.1}, {"num_beams": 3}], ids=str
+)
+def test_a_models_own_settings_hold_only_for_stock_tasks(back_end, own, model, tokenizer, tmp_path):
+    write_stock_task(tmp_path, "stock")
+    lm = back_end(model, tokenizer=tokenizer)
+
+    def run():
+        return evaluate("stock,nqii", lm, include_path=str(tmp_path), limit=2, gen_kwargs="max_gen_toks=8")
+
+    plain = run()
+    model.generation_config.update(**own)
+    changed = run()
+    assert written(changed, "nqii") == written(plain, "nqii")
+    assert written(changed, "stock") != written(plain, "stock")
+    assert own.items() <= model.generation_config.to_diff_dict().items()
+
+
+@on_both
+@pytest.mark.parametrize(
+    ("reply", "status", "answer"),
+    [("[THINK]Hekla[/THINK]Vík", "ok", "Vík"), ("[THINK]Hekla", "unfinished_thinking", None)],
+)
+def test_thinking_marks_that_are_special_tokens(back_end, reply, status, answer, model, tokenizer):
+    tokenizer.add_tokens(["[THINK]", "[/THINK]"], special_tokens=True)
+    model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+    say(model, tokenizer.encode(reply + "<|im_end|>" + tokenizer.eos_token))
+    (sample,) = evaluate("nqii", back_end(model, tokenizer=tokenizer), limit=1)["samples"]["nqii"]
+    assert (sample["outcome"]["status"], sample["outcome"]["answer"]) == (status, answer)
+
+
+def test_a_tokenizer_that_ends_every_text_is_refused_with_a_way_out(model, tokenizer):
+    end = tokenizer.eos_token
+    ending = TemplateProcessing(single=f"$A {end}", special_tokens=[(end, tokenizer.eos_token_id)])
+    tokenizer.backend_tokenizer.post_processor = ending
+    with pytest.raises(UserError, match="add_bos_token=False"):
+        evaluate("arc_is", HFLM(model, tokenizer=tokenizer))
+    results = evaluate("arc_is", HFLM(model, tokenizer=tokenizer, add_bos_token=False), limit=1)
+    assert len({likelihood for likelihood, _ in results["samples"]["arc_is"][0]["filtered_resps"]}) == 4
+
+
+def test_an_encoder_keeps_no_room_for_the_answer(tokenizer):
+    sizes = {"d_model": 8, "d_ff": 8, "d_kv": 4, "num_layers": 1, "num_heads": 1}
+    model = T5ForConditionalGeneration(T5Config(vocab_size=len(tokenizer), decoder_start_token_id=0, **sizes))
+    lm = HFLM(model.eval(), tokenizer=tokenizer, backend="seq2seq", max_length=200)
+    lm.generate_until = lambda requests: ["Hekla"] * len(requests)
+    assert record(evaluate("rrn", lm, num_fewshot=0), "rrn")["too_long"] == 0
