@@ -5,7 +5,8 @@ and its descendants') are then adjacent, so they attend to the one copy of its k
 results from the nodes on its path are merged by their softmax denominators, which is exact.
 """
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -14,8 +15,9 @@ from torch import Tensor
 
 from .tree import Node, Run
 
-# Rows to a kernel call. More rows waste more work above the diagonal; fewer run the kernel slower.
+# Rows to a kernel call. More run the kernel faster, but on a row's own text they waste work on future keys.
 BLOCK_ROWS = 512
+OWN_BLOCK_ROWS = 128
 # A generated answer's keys and values grow by this many positions at a time.
 GROWTH = 32
 
@@ -49,8 +51,12 @@ class Pack:
         scale: float | None,
         window: int | None,
         softcap: float | None,
+        asking: Sequence[int],
     ) -> Tensor:
-        """Take [1, heads, rows, width] tensors, and return [1, rows, heads, width]."""
+        """Take [1, heads, rows, width] tensors, and return [1, rows, heads, width].
+
+        There are keys and values for every row of the pack, and queries for the rows in `asking`.
+        """
         self._store(layer, torch.cat([key.to(value.dtype), value]))
         _, heads, rows, width = query.shape
         key_heads = key.shape[1]
@@ -58,9 +64,8 @@ class Pack:
         # Query heads that share a key head become extra rows, so that its keys are read once.
         query = query.to(value.dtype).unflatten(1, (key_heads, group)).transpose(2, 3).flatten(2, 3)
 
-        layout = (window, group, query.dtype, query.device)
-        if layout not in self._blocks:
-            self._blocks[layout] = list(self._plan(*layout))
+        if (layout := (rows, window, group, query.dtype, query.device)) not in self._blocks:
+            self._blocks[layout] = list(self._plan(asking, *layout[1:]))
 
         output = torch.zeros_like(query, dtype=torch.float32)
         log_total = output.new_full(query.shape[:-1], -torch.inf)
@@ -93,9 +98,9 @@ class Pack:
             node.keys_and_values[layer] = stored
 
     def _plan(
-        self, window: int | None, group: int, dtype: torch.dtype, device: torch.device
+        self, asking: Sequence[int], window: int | None, group: int, dtype: torch.dtype, device: torch.device
     ) -> Iterator[Block]:
-        """Yield the blocks that cover the pack, each node's after those of its descendants."""
+        """Yield the blocks that cover the asking rows, each node's after those of its descendants."""
         viewers: dict[Node, range] = {}
         for run, row in zip(self.runs, self.first_rows, strict=False):
             for node in run.node.lineage():
@@ -103,9 +108,11 @@ class Pack:
         ends = {run.node: run.end for run in self.runs}
 
         for node in sorted(viewers, key=lambda node: -node.start):
-            for first in viewers[node][::BLOCK_ROWS]:
-                stop = min(first + BLOCK_ROWS, viewers[node].stop)
-                positions = self.positions[first:stop]
+            queries = range(bisect_left(asking, viewers[node].start), bisect_left(asking, viewers[node].stop))
+            size = OWN_BLOCK_ROWS if node.is_leaf else BLOCK_ROWS
+            for first in queries[::size]:
+                stop = min(first + size, queries.stop)
+                positions = [self.positions[row] for row in asking[first:stop]]
                 oldest = max(node.start, min(positions) - window + 1) if window else node.start
                 keys = range(oldest, min(ends.get(node, node.end), max(positions) + 1))
                 if keys:

@@ -16,25 +16,52 @@ from .matmul import fast_matmuls
 Forward = Callable[[Pack, list[int]], Tensor]
 
 _ATTENTION = "prefix_tree"
-_current_pack: ContextVar[Pack] = ContextVar("pack")
+# The pack, the rows whose logits are wanted, and the number of the model's last layer.
+_current: ContextVar[tuple[Pack, list[int], int]] = ContextVar("pass")
 
 
 def _tree_attention(
     module: Any, query: Tensor, key: Tensor, value: Tensor, attention_mask: Any, **options: Any
 ) -> tuple[Tensor, None]:
-    scale, window, softcap = (options.get(name) for name in ("scaling", "sliding_window", "softcap"))
-    return _current_pack.get().attend(module.layer_idx, query, key, value, scale, window, softcap), None
+    pack, wanted, last_layer = _current.get()
+    settings = [options.get(name) for name in ("scaling", "sliding_window", "softcap")]
+    if module.layer_idx != last_layer:
+        return pack.attend(module.layer_idx, query, key, value, *settings, range(len(pack.tokens))), None
+    # Nothing reads the last layer's output in the other rows. Only their keys and values are needed.
+    return _spread(pack.attend(last_layer, query[:, :, wanted], key, value, *settings, wanted)), None
 
 
 AttentionInterface.register(_ATTENTION, _tree_attention)
 
 
+def _spread(wanted_rows: Tensor) -> Tensor:
+    """Put the wanted rows back in their places in the pack, among rows of zeros."""
+    pack, wanted, _ = _current.get()
+    output = wanted_rows.new_zeros(1, len(pack.tokens), *wanted_rows.shape[2:])
+    output[:, wanted] = wanted_rows[:, : len(wanted)]
+    return output
+
+
+@contextmanager
+def _last_mlp_on_wanted_rows(model: Any) -> Iterator[None]:
+    *_, mlp = (module for name, module in model.get_decoder().named_modules() if name.endswith(".mlp"))
+    with (
+        # Some layers cannot take no rows at all.
+        mlp.register_forward_pre_hook(
+            lambda _, inputs: (inputs[0][:, _current.get()[1] or [0]], *inputs[1:])
+        ),
+        mlp.register_forward_hook(lambda _, __, output: _spread(output)),
+    ):
+        yield
+
+
 @contextmanager
 def packed_forward(model: Any, device: torch.device, autocast: torch.dtype | None) -> Iterator[Forward]:
     """Borrow `model` to run packs, and give it back as it was."""
+    config = model.config.get_text_config()
 
     def forward(pack: Pack, rows: list[int]) -> Tensor:
-        reset = _current_pack.set(pack)
+        reset = _current.set((pack, rows, config.num_hidden_layers - 1))
         try:
             with torch.autocast(device.type, dtype=autocast, enabled=autocast is not None):
                 return model(
@@ -44,12 +71,11 @@ def packed_forward(model: Any, device: torch.device, autocast: torch.dtype | Non
                     use_cache=False,
                 ).logits[0]
         finally:
-            _current_pack.reset(reset)
+            _current.reset(reset)
 
-    config = model.config.get_text_config()
     stock_attention, config._attn_implementation = config._attn_implementation, _ATTENTION
     try:
-        with torch.inference_mode(), fast_matmuls(model):
+        with torch.inference_mode(), fast_matmuls(model), _last_mlp_on_wanted_rows(model):
             yield forward
     finally:
         config._attn_implementation = stock_attention

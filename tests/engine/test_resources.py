@@ -62,7 +62,7 @@ def test_running_out_of_memory_shrinks_the_pack(ask, both, small_model, caplog, 
         if next(count) > 1 and args[0].shape[1] > 40:
             raise error("CUDA out of memory.")
 
-    fast.model.model.layers[-1].mlp.register_forward_pre_hook(fail)
+    fast.model.model.layers[-1].post_attention_layernorm.register_forward_pre_hook(fail)
     assert torch.allclose(torch.tensor(ask.score(fast, PAIRS[:20])), torch.tensor(scores), atol=1e-4)
     count = itertools.count()
     assert ask.generate(fast, PROMPTS[:20]) == answers

@@ -1,6 +1,5 @@
 """Models and tokenizers whose own settings would change a score, on both local back ends."""
 
-
 import pytest
 import torch
 from harness_runs import evaluate, record, write_stock_task
