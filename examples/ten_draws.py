@@ -15,8 +15,8 @@ from lm_eval.utils import simple_parse_args_string
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__, epilog="The other options are those of lm_eval.")
-    parser.add_argument("--draws", type=int, default=10)
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Options without help are as in lm_eval.")
+    parser.add_argument("--draws", type=int, default=10, help="how many in all")
     parser.add_argument("--first_draw", type=int, default=0, help="to go on after a stop, or to add draws")
     parser.add_argument("--model", default="hf-fast")
     parser.add_argument("--model_args", type=simple_parse_args_string, required=True)
@@ -24,6 +24,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--output_path", required=True)
     parser.add_argument("--apply_chat_template", action="store_true")
     parser.add_argument("--device", default="cuda:0", help="without a GPU, this falls back to the CPU")
+    parser.add_argument("--num_fewshot", type=int)
+    parser.add_argument("--gen_kwargs")
     parser.add_argument("--limit", type=int)
     parser.add_argument("--metadata", type=json.loads, default={})
     given = parser.parse_args(arguments)
@@ -40,6 +42,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             # Leaving the stock tasks unindexed saves seconds in each draw.
             task_manager=TaskManager(include_defaults=False, metadata={"icelandic": options}),
             apply_chat_template=given.apply_chat_template,
+            num_fewshot=given.num_fewshot,
+            gen_kwargs=given.gen_kwargs,
             limit=given.limit,
             evaluation_tracker=tracker,
         )

@@ -1,5 +1,6 @@
 import json
 import logging
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -51,7 +52,8 @@ def _no_downloads(request, monkeypatch, tmp_path):
 def _real_data_folder(shared, tmp_path_factory):
     folder = tmp_path_factory.mktemp("real")
     script = Path(__file__).parents[1] / "utils" / "prepare_shared_data.py"
-    subprocess.run([sys.executable, script, folder], check=True, capture_output=True)
+    offline = os.environ | {"HF_DATASETS_OFFLINE": "1"}
+    subprocess.run([sys.executable, script, folder], check=True, capture_output=True, env=offline)
     return folder
 
 

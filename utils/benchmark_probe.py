@@ -21,6 +21,7 @@ from lm_eval.__main__ import cli_evaluate
 from lm_eval.api.instance import Instance
 from lm_eval.api.registry import get_model
 
+from lm_eval_icelandic.engine.forward import last_mlp
 from lm_eval_icelandic.engine.tree import shared_length
 
 BLANK = {"loglikelihood": (0.0, False), "generate_until": ""}
@@ -43,7 +44,9 @@ def least_flops(lm: Any, requests: list[Instance], answers: list) -> dict[str, i
     vocabulary = lm.model.get_output_embeddings().weight.numel()
     layers = lm.model.num_parameters(exclude_embeddings=True) - vocabulary * (not config.tie_word_embeddings)
     head = getattr(config, "head_dim", None) or config.hidden_size // config.num_attention_heads
-    per_key = 4 * config.num_hidden_layers * config.num_attention_heads * head
+    per_key = 4 * config.num_attention_heads * head
+    # The last layer's attention and MLP are needed only where logits are read.
+    last_layer = sum(weight.numel() for weight in last_mlp(lm.model).parameters())
 
     sequences = []
     for request, answer in zip(requests, answers, strict=True):
@@ -54,8 +57,10 @@ def least_flops(lm: Any, requests: list[Instance], answers: list) -> dict[str, i
     previous: list[int] = []
     for tokens, first_read in sorted(sequences):
         new = range(shared_length(previous, tokens), len(tokens))
-        weights += 2 * layers * len(new) + 2 * vocabulary * sum(position >= first_read for position in new)
-        attention += per_key * sum(position + 1 for position in new)
+        read = range(max(new.start, first_read), new.stop)
+        weights += 2 * (layers - last_layer) * len(new) + 2 * (last_layer + vocabulary) * len(read)
+        keys, last_keys = (sum(position + 1 for position in some) for some in (new, read))
+        attention += per_key * ((config.num_hidden_layers - 1) * keys + last_keys)
         previous = tokens
     return {"weights": weights, "attention": attention}
 

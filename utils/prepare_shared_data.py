@@ -8,7 +8,6 @@ import argparse
 import gzip
 import json
 import os
-import shutil
 import tempfile
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler
@@ -22,6 +21,7 @@ from lm_eval_icelandic.data import blog_comments, folder
 from lm_eval_icelandic.data.dataset import STAND_IN, Dataset
 from lm_eval_icelandic.data.source import Sizes, source
 from lm_eval_icelandic.data.tables import conll_sentences, read_table
+from lm_eval_icelandic.errors import logger
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 STAND_INS = {
@@ -118,29 +118,35 @@ def prepare_hotter_and_colder(scratch: Path) -> Dataset:
     download = blog_comments.download_page
     with (
         serving(Blog) as site,
+        # The pages come from this process, so the offline switches do not apply.
+        mock.patch.object(blog_comments, "require_online"),
         mock.patch.object(
             blog_comments, "download_page", lambda session, page: download(session, site + page)
         ),
     ):
         (scratch / "archive.zip").write_bytes(archive)
         record = source("hotter_and_colder")
-        dataset = folder.judged(record, record.read(scratch / "archive.zip"))
-    shutil.rmtree(folder.downloads_of("blog_pages"))
-    return dataset
+        return folder.judged(record, record.read(scratch / "archive.zip"))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    os.environ[folder.VARIABLE] = str(parser.parse_args().folder)
+    target = parser.parse_args().folder
     if not SHARED.is_dir():
         raise SystemExit(f"{SHARED} does not exist.")
-    folder.logger.disabled = True
+    logger.disabled = True
     with tempfile.TemporaryDirectory() as scratch:
+        # Not in the target, where a stop would leave stand-ins that are not yet marked.
+        os.environ[folder.VARIABLE] = f"{scratch}/data"
         datasets = {name: prepare(name, files, Path(scratch)) for name, files in upstream_files().items()}
         datasets["hotter_and_colder"] = prepare_hotter_and_colder(Path(scratch))
     for name, text in STAND_INS.items():
-        replace(datasets[name], status=STAND_IN, note=f"stand-in: {text}").save(folder.path_of(name))
+        datasets[name] = replace(datasets[name], status=STAND_IN, note=f"stand-in: {text}")
+    os.environ[folder.VARIABLE] = str(target)
+    target.mkdir(parents=True, exist_ok=True)
+    for name, dataset in datasets.items():
+        dataset.save(folder.path_of(name))
     cli.main(["data", "status"])
 
 

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from lm_eval_icelandic.errors import UserError
+from lm_eval_icelandic.errors import UserError, all_of
 
 
 def add_parser(subcommands: Any) -> None:
@@ -55,9 +55,7 @@ def _fetch(arguments: argparse.Namespace) -> None:
         except UserError as error:
             problems.append(str(error))
     if problems:
-        raise UserError(
-            "\n\n".join([f"{len(problems)} of {len(names)} datasets could not be prepared.", *problems])
-        )
+        raise all_of(f"{len(problems)} of {len(names)} datasets could not be prepared.", *problems)
 
 
 def _status(_: argparse.Namespace) -> None:

@@ -57,6 +57,7 @@ class Draws:
 
 def fresh_items(task: str) -> str:
     return (
+        f"It needs the `bin` extra: `pip install '.[bin]'`. "
         f"For fresh items, put `{{include: FOLDER/{task}.yaml, task: {task}_7, source_args: {{seed: 7}}}}` "
         f"in `mine/{task}_7.yaml`, and run with `--include_path mine --tasks {task}_7`. FOLDER is printed "
         "by "

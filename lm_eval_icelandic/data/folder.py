@@ -15,6 +15,10 @@ from lm_eval_icelandic.rows import is_whole
 VARIABLE = "LM_EVAL_ICELANDIC_DATA"
 # Filters and merging take some rows, but not more than this leaves.
 _LEAST_SHARE = 0.75
+_OTHER_WAYS = (
+    "Run `lm-eval-icelandic data fetch NAME` on a machine with a network, and copy its data folder here. "
+    "Or download a dataset's files yourself, and run `lm-eval-icelandic data fetch NAME --from PATH`."
+)
 _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR)
 
 
@@ -36,7 +40,7 @@ def downloads_of(name: str) -> Path:
 def require_online() -> None:
     for switch in ("HF_HUB_OFFLINE", "HF_DATASETS_OFFLINE"):
         if os.environ.get(switch, "").upper() in ("1", "ON", "YES", "TRUE"):
-            raise UserError(f"it is not in {folder()}, and {switch} forbids downloads")
+            raise UserError(f"it must be downloaded into {folder()}, which {switch} forbids")
 
 
 def load(name: str, **source_args: Any) -> Dataset:
@@ -77,7 +81,7 @@ def fetch(name: str, downloaded: Path | None = None, force: bool = False) -> Dat
             return dataset
     # The network, the disk and the files' content each fail in many ways, through several libraries.
     except Exception as error:
-        raise UserError(_explained(name, record, error)) from None
+        raise UserError(_explained(name, record, error, by_hand=bool(downloaded))) from None
 
 
 def judged(record: Source, found: Found) -> Dataset:
@@ -108,7 +112,7 @@ def _read(record: Source, paths: dict[str, Path], downloads: Path) -> Dataset:
         raise UserError(f"its files are not laid out as expected ({error!r})") from None
 
 
-def _explained(name: str, record: Source, error: Exception) -> str:
+def _explained(name: str, record: Source, error: Exception, by_hand: bool) -> str:
     # The Hub's client blames the connection for everything, and chains the real cause.
     cause = " ".join(str(error.__cause__ or error).split()).rstrip(".") or type(error).__name__
     if getattr(error, "errno", None) in _DISK_ERRORS:
@@ -117,8 +121,4 @@ def _explained(name: str, record: Source, error: Exception) -> str:
             "to another folder."
         )
     addresses = "".join(f"\n    {file.address}" for file in record.files.values())
-    return (
-        f"{name}: {cause}.\n  Run `lm-eval-icelandic data fetch {name}` on a machine with a network, and "
-        "copy its data folder here.\n  Or download what follows, and run `lm-eval-icelandic data fetch "
-        f"{name} --from PATH`:{addresses}"
-    )
+    return f"{name}: {cause}. Its files are:{addresses}" + ("" if by_hand else f"\n\n{_OTHER_WAYS}")

@@ -24,7 +24,7 @@ def _tree_attention(
     module: Any, query: Tensor, key: Tensor, value: Tensor, attention_mask: Any, **options: Any
 ) -> tuple[Tensor, None]:
     pack, wanted, last_layer = _current.get()
-    settings = [options.get(name) for name in ("scaling", "sliding_window", "softcap")]
+    settings = options.get("scaling"), options.get("sliding_window"), options.get("softcap")
     if module.layer_idx != last_layer:
         return pack.attend(module.layer_idx, query, key, value, *settings, range(len(pack.tokens))), None
     # Nothing reads the last layer's output in the other rows. Only their keys and values are needed.
@@ -42,9 +42,12 @@ def _spread(wanted_rows: Tensor) -> Tensor:
     return output
 
 
+def last_mlp(model: Any) -> Any:
+    return [module for name, module in model.get_decoder().named_modules() if name.endswith(".mlp")][-1]
+
+
 @contextmanager
-def _last_mlp_on_wanted_rows(model: Any) -> Iterator[None]:
-    *_, mlp = (module for name, module in model.get_decoder().named_modules() if name.endswith(".mlp"))
+def _on_wanted_rows(mlp: Any) -> Iterator[None]:
     with (
         # Some layers cannot take no rows at all.
         mlp.register_forward_pre_hook(
@@ -75,7 +78,7 @@ def packed_forward(model: Any, device: torch.device, autocast: torch.dtype | Non
 
     stock_attention, config._attn_implementation = config._attn_implementation, _ATTENTION
     try:
-        with torch.inference_mode(), fast_matmuls(model), _last_mlp_on_wanted_rows(model):
+        with torch.inference_mode(), fast_matmuls(model), _on_wanted_rows(last_mlp(model)):
             yield forward
     finally:
         config._attn_implementation = stock_attention

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from lm_eval_icelandic import catalogue
-from lm_eval_icelandic.errors import UserError
+from lm_eval_icelandic.errors import UserError, all_of
 from lm_eval_icelandic.harness.backend import Backend
 from lm_eval_icelandic.harness.task import IcelandicTask
+
+_SAMPLE = """To try a few embedded rows instead, add: --metadata '{"icelandic": {"data": "sample"}}'"""
 
 
 def check_back_end(backend: Backend, ours: Sequence[IcelandicTask], names: Sequence[str], chat: bool) -> None:
@@ -47,9 +49,8 @@ def check_data(ours: Sequence[IcelandicTask], names: Sequence[str]) -> None:
             problems[name] = failed_sources[task.spec.source or name] = str(error)
     if problems:
         rest = [name for name in names if name not in problems]
-        way_on = [f"To run the rest: --tasks {_shortest(rest)}"] if rest else []
-        heading = "Nothing was run, because some data is missing."
-        raise UserError("\n\n".join([heading, *dict.fromkeys(problems.values()), *way_on]))
+        way_on = f"To run the rest: --tasks {_shortest(rest)}" if rest else _SAMPLE
+        raise all_of("Nothing was run, because some data is missing.", *problems.values(), way_on)
 
 
 def _shortest(names: Iterable[str]) -> str:

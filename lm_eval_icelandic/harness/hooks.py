@@ -22,6 +22,8 @@ def _add_tasks(tasks: "ModuleType") -> None:
 
     original = tasks.TaskManager.__init__
     signature = _signature_with(original, "include_path")
+    # A harness from before this method cannot read our YAML files.
+    _signature_with(tasks.TaskManager.load)
 
     @functools.wraps(original)
     def with_our_folder(manager: "Any", *args: "Any", **kwargs: "Any") -> None:
@@ -84,11 +86,14 @@ def _patch(name: str) -> None:
     except Exception as error:
         import logging
 
-        logging.getLogger("lm_eval.icelandic").warning(
-            "lm-eval-icelandic does not work with this version of lm-eval (%s: %s). Other tasks are not "
-            "affected. To run its tasks, upgrade it, or install the lm-eval that `pip check` asks for.",
-            *(name, error),
-        )
+        logging.getLogger("lm_eval.icelandic").warning(unsupported(f"{name}: {error}"))
+
+
+def unsupported(cause: object) -> str:
+    return (
+        f"lm-eval-icelandic does not work with this version of lm-eval ({cause}). Other tasks are not "
+        "affected. To run its tasks, upgrade it, or install the lm-eval that `pip check` asks for."
+    )
 
 
 class _Finder:

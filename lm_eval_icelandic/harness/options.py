@@ -1,12 +1,10 @@
 """What a run can set: our options under the `icelandic` key of --metadata, and a few stock keys."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from lm_eval.config.task import TaskConfig
-from lm_eval.utils import warning_once
-
-from lm_eval_icelandic.errors import UserError, logger
+from lm_eval_icelandic.errors import UserError, warn_once
 
 DRAW_EXAMPLE = """--metadata '{"icelandic": {"draw": 1}}'"""
 _STOCK_KEYS_FOLLOWED = {"task", "task_alias", "output_type", "num_fewshot", "generation_kwargs", "metadata"}
@@ -27,7 +25,7 @@ class Options:
             raise UserError(f"Give the options as an object, as in {DRAW_EXAMPLE}.")
         # Not an error, since it may be meant for another task.
         for name in (cls.__dataclass_fields__.keys() & metadata.keys()) - given.keys():
-            warning_once(logger, f"The option {name!r} is ignored unless it is placed as in {DRAW_EXAMPLE}.")
+            warn_once(f"The option {name!r} is ignored unless it is placed as in {DRAW_EXAMPLE}.")
         for name, value in given.items():
             if name == "draw":
                 if type(value) is not int or value < 0:
@@ -39,9 +37,9 @@ class Options:
         return cls(**given)
 
 
-def refuse_stock_keys(config: dict[str, Any]) -> None:
+def refuse_stock_keys(config: dict[str, Any], stock_keys: Iterable[str]) -> None:
     """A YAML or a group that sets `doc_to_text`, say, would get the usual task and think it changed."""
-    if keys := sorted((config.keys() & TaskConfig.__dataclass_fields__.keys()) - _STOCK_KEYS_FOLLOWED):
+    if keys := sorted((config.keys() & stock_keys) - _STOCK_KEYS_FOLLOWED):
         raise UserError(
             f"{config['task']} does not follow {', '.join(keys)}. Remove that, and see docs/extending.md "
             "for the keys that it has."

@@ -30,10 +30,14 @@ def answers_kept(lm: Any, backend: Backend) -> Iterator[Any]:
     cached, saved = CachingLM(lm, f"{prefix}_rank{lm.rank}.db"), 0
     try:
         yield cached
-    except BaseException:
+    except BaseException as error:
         if saved := len(cached.dbdict):
             _claim(cached, backend)
-            logger.error("%d answers are saved. To go on, add: --use_cache %s", saved, prefix)
+            way_on = f"{saved} answers are saved. To go on, add: --use_cache {prefix}"
+            if isinstance(error, Exception):
+                # As an error it is printed last, below a long traceback.
+                raise UserError(f"The run failed with the {type(error).__name__} above. {way_on}") from error
+            logger.error(way_on)
         raise
     finally:
         lm.set_cache_hook(CacheHook(None))

@@ -15,8 +15,8 @@ def evaluate(original: Callable[..., Any], arguments: dict[str, Any]) -> Any:
     ours = [task for task in tasks.values() if isinstance(task, IcelandicTask)]
     if not ours:
         return original(**arguments)
-    backend = Backend(arguments["lm"])
-    checks.check_back_end(backend, ours, list(tasks), bool(arguments.get("apply_chat_template")))
+    backend, chat = Backend(arguments["lm"]), bool(arguments.get("apply_chat_template"))
+    checks.check_back_end(backend, ours, list(tasks), chat)
     checks.check_tokenizer(backend)
     checks.check_data(ours, list(tasks))
     backend.share_out_items()
@@ -31,7 +31,7 @@ def evaluate(original: Callable[..., Any], arguments: dict[str, Any]) -> Any:
         lm = stack.enter_context(resume.answers_kept(arguments["lm"], backend))
         results = original(**arguments | {"lm": lm})
     if results:
-        summary.complete(results, ours)
+        summary.complete(results, ours, chat)
     return results
 
 

@@ -23,9 +23,7 @@ _ADVICE = {
     ),
     "unparsed": (
         0.2,
-        "got an answer that could not be read, which counts as wrong. See them with --log_samples. An "
-        "instruct model needs --apply_chat_template, and a small model does better on the tasks without "
-        "_gen",
+        "got an answer that could not be read, which counts as wrong. See them with --log_samples",
     ),
     "too_long": (
         0,
@@ -35,7 +33,7 @@ _ADVICE = {
 }
 
 
-def complete(results: dict[str, Any], tasks: Sequence[IcelandicTask]) -> None:
+def complete(results: dict[str, Any], tasks: Sequence[IcelandicTask], chat: bool) -> None:
     # With --predict_only nothing has been judged.
     judged = [task for task in tasks if task.outcomes]
     shares = {task.spec.task: _complete_task(results, task) for task in judged}
@@ -45,6 +43,8 @@ def complete(results: dict[str, Any], tasks: Sequence[IcelandicTask]) -> None:
         if troubled := [
             f"{name} {share[trouble]:.0%}" for name, share in shares.items() if share[trouble] > least
         ]:
+            if trouble == "unparsed" and not chat:
+                advice += ". An instruct model needs --apply_chat_template"
             logger.warning("Some items (%s) %s.", ", ".join(troubled), advice)
 
 

@@ -6,18 +6,11 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from lm_eval.api.instance import Instance
-from lm_eval.api.task import Task
-from lm_eval.config.task import TaskConfig
-from lm_eval.defaults import DEFAULT_OTHER_SEED
-from lm_eval.filters import build_filter_ensemble
-from lm_eval.utils import warning_once
-
 from lm_eval_icelandic.catalogue import TaskSpec
 from lm_eval_icelandic.data import folder
 from lm_eval_icelandic.data.dataset import FULL, Dataset
 from lm_eval_icelandic.data.sample import load_sample
-from lm_eval_icelandic.errors import UserError, logger
+from lm_eval_icelandic.errors import UserError, warn_once
 from lm_eval_icelandic.harness import hooks, outcomes, record
 from lm_eval_icelandic.harness.backend import Backend
 from lm_eval_icelandic.harness.options import DRAW_EXAMPLE, Options, refuse_stock_keys
@@ -29,6 +22,15 @@ from lm_eval_icelandic.prompts.assembly import BasePrompts, ChatPrompts
 from lm_eval_icelandic.prompts.shots import choose_shots, unseen
 from lm_eval_icelandic.rows import Row
 
+try:
+    from lm_eval.api.instance import Instance
+    from lm_eval.api.task import Task
+    from lm_eval.config.task import TaskConfig
+    from lm_eval.defaults import DEFAULT_OTHER_SEED
+    from lm_eval.filters import build_filter_ensemble
+except ImportError as error:
+    raise UserError(hooks.unsupported(error)) from None
+
 # Where .pth files are not read, --include_path leads here, in time for the run.
 hooks.install()
 
@@ -38,7 +40,7 @@ class IcelandicTask(Task):
         # Not the base class's constructor, which would download a dataset and warn of missing settings.
         self._filters = [build_filter_ensemble("none", [["take_first", None]])]
         self.spec = TaskSpec.from_config(config)
-        refuse_stock_keys(config)
+        refuse_stock_keys(config, TaskConfig.__dataclass_fields__)
         self.options = Options.from_metadata(config["metadata"])
         self.VERSION, self.OUTPUT_TYPE = self.spec.version, self.spec.output_type
         self._yaml = Path(config["metadata"].get("config_source", ""))
@@ -112,7 +114,7 @@ class IcelandicTask(Task):
 
     def set_fewshot_seed(self, seed: int | None = None) -> None:
         if seed not in (None, DEFAULT_OTHER_SEED) and self.config.num_fewshot:
-            warning_once(logger, f"--seed does not change these tasks' shots. Use {DRAW_EXAMPLE}.")
+            warn_once(f"--seed does not change these tasks' shots. Use {DRAW_EXAMPLE}.")
 
     def shots(self) -> list[Row]:
         count = self.config.num_fewshot or 0

@@ -138,7 +138,7 @@ def _task_row(name: str, rivals: Sequence[Entrant], first: Entrant) -> Row:
             cells[rival].score = statistics.score(metric, model)
             if sampled[0] is first and rival is not first:
                 same_draws = [one.draw for one in draws[rival]] == [one.draw for one in draws[first]]
-                cells[rival].difference = statistics.difference(model, models[0], same_draws)
+                cells[rival].difference = statistics.difference(metric, model, models[0], same_draws)
     return Row(name, task.language, metric, items, task.baseline, cells)
 
 

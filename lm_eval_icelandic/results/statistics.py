@@ -13,6 +13,8 @@ from lm_eval_icelandic.metrics.resampling import group_sums, resampled_sums
 
 ALPHA = 0.05
 _FEW_ANSWERS = 50
+# With fewer groups of items, resampling says next to nothing of the noise.
+_LEAST_GROUPS = 5
 
 
 class Noise(NamedTuple):
@@ -32,7 +34,7 @@ class Noise(NamedTuple):
 
 @dataclass(frozen=True)
 class Estimate:
-    """A score, or a difference of scores. A single group of items gives no noise, and NaN for the ends."""
+    """A score, or a difference of scores. Too few groups of items give no noise, and NaN for the ends."""
 
     value: float
     noise: Noise | None = None
@@ -78,7 +80,7 @@ def lowest(metric: str) -> float:
 def score(metric: str, model: Resampled) -> Estimate:
     """The mean over draws."""
     value = float(model.scores.mean())
-    if model.groups < 2:
+    if model.groups < _LEAST_GROUPS:
         return Estimate(value)
     variance = model.resamples.mean(0).var(ddof=1) + model.unseen_variance
     noise = _together(_item_noise(variance, model.groups), *_draw_noise(model))
@@ -91,7 +93,7 @@ def stored_score(
 ) -> Estimate:
     """The same from a results file alone. It cannot tell how much noise averages out over draws."""
     value, variances = float(np.mean(scores)), [error**2 for error in errors if error is not None]
-    if items < 2 or len(variances) < len(scores):
+    if items < _LEAST_GROUPS or len(variances) < len(scores):
         return Estimate(value)
     # Nor whether the model gave one label almost always: see _unseen_variance.
     least = _guessing_variance(value, items, labels) if metric == "mcc" else 0
@@ -101,10 +103,10 @@ def stored_score(
     return _wilson(value, _together(*noises), lowest(metric), items)
 
 
-def difference(model: Resampled, first: Resampled, same_draws: bool) -> Estimate:
+def difference(metric: str, model: Resampled, first: Resampled, same_draws: bool) -> Estimate:
     """Paired over items, and over draws too where both models had the same ones."""
     value = float(model.scores.mean() - first.scores.mean())
-    if model.groups < 2:
+    if model.groups < _LEAST_GROUPS:
         return Estimate(value)
     gaps = model.resamples.mean(0) - first.resamples.mean(0)
     sides = (
@@ -115,9 +117,9 @@ def difference(model: Resampled, first: Resampled, same_draws: bool) -> Estimate
     draw_noises = [noise for side in sides for noise in _draw_noise(side)]
     variance = gaps.var(ddof=1) + model.unseen_variance + first.unseen_variance
     noise = _together(_item_noise(variance, model.groups), *draw_noises)
-    margin = noise.quantile * noise.error
+    margin, span = noise.quantile * noise.error, 1 - lowest(metric)
     disagreements = int((~np.isclose(model.sums.mean(0), first.sums.mean(0))).any(-1).sum())
-    return Estimate(value, noise, value - margin, value + margin, disagreements)
+    return Estimate(value, noise, max(-span, value - margin), min(span, value + margin), disagreements)
 
 
 def mean(parts: Sequence[Estimate]) -> Estimate:

@@ -59,7 +59,7 @@ def test_a_failed_download_leaves_nothing_and_can_be_repeated(name, fault, upstr
     upstreams.publish(name)
     upstreams.faults["train"] = [fault] * 99
     status, printed = command("data", "fetch", name)
-    assert status == 1 and f"data fetch {name} --from PATH" in printed and "Traceback" not in printed
+    assert status == 1 and "data fetch NAME --from PATH" in printed and "Traceback" not in printed
     assert not list(data_folder.glob("*.json"))
     upstreams.faults.clear()
     assert command("data", "fetch", name)[0] == 0
@@ -106,7 +106,7 @@ def test_one_message_names_all_missing_data_before_any_work(upstreams):
     with pytest.raises(UserError) as raised:
         evaluate("icelandic_suite", model, options=FULL)
     message = str(raised.value)
-    assert "fetch hotter_and_colder --from" in message and "fetch mmlu_az --from" in message
+    assert "\nhotter_and_colder: " in message and "\nmmlu_az: " in message and message.count("--from") == 1
     assert message.count("404") >= 2 and message.endswith("To run the rest: --tasks icelandic_lite,ner_az")
     assert not model.requests
 
@@ -126,7 +126,7 @@ def test_offline(switch, upstreams, monkeypatch, data_folder):
     monkeypatch.setenv(switch, "1")
     monkeypatch.setattr("socket.socket.connect", lambda *_: pytest.fail("a network call"))
     assert evaluate("nqii", options=FULL)["results"]["nqii"]["f1,none"] == 1
-    with pytest.raises(UserError, match=f"rrn: it is not in .*copied, and {switch} forbids downloads"):
+    with pytest.raises(UserError, match=f"rrn: it must be downloaded into .*copied, which {switch} forbids"):
         evaluate("nqii,rrn", options=FULL)
     assert not upstreams.pauses
 

@@ -76,10 +76,11 @@ def test_a_fault_never_shrinks_the_denominator(api, fault, unparsed, concurrent,
 
 @pytest.mark.parametrize("concurrent", [1, 3])
 @pytest.mark.parametrize("fault", [500, "drop", ERROR])
-def test_a_lasting_fault_loses_no_finished_answer(api, fault, concurrent, caplog):
-    with pytest.raises(Exception, match=r"500|isconnected|Connection|sent an error.*Slow down"):
+def test_a_lasting_fault_loses_no_finished_answer(api, fault, concurrent):
+    with pytest.raises(UserError) as failure:
         run(api(saying("já"), saying(None), saying("nei"), fault, num_concurrent=concurrent))
-    cache = re.search(r"3 answers are saved. To go on, add: --use_cache (.*)", caplog.text)[1]
+    assert re.search(r"500|isconnected|Connection|sent an error.*Slow down", str(failure.value.__cause__))
+    cache = re.search(r"3 answers are saved. To go on, add: --use_cache (.*)", str(failure.value))[1]
     with pytest.raises(UserError, match="holds the answers of another model"):
         run(api(saying("já"), model="another"), use_cache=cache)
     row = run(api(saying("já"), seed=7), use_cache=cache)

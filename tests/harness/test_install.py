@@ -96,6 +96,11 @@ print(results["results"]["nqii"]["sample_len"])
     ("module", "source", "call"),
     [
         ("tasks", "class TaskManager:\n def __init__(self, folders=()): print('works')", "TaskManager()"),
+        (
+            "tasks",
+            "class TaskManager:\n def __init__(self, include_path=()): print('works')",
+            "TaskManager()",
+        ),
         ("evaluator", "def run(): print('works')", "run()"),
         ("models", "def load(): print('works')", "load()"),
     ],
@@ -106,3 +111,11 @@ def test_a_harness_whose_internals_have_moved_says_so_and_keeps_working(module, 
     (tmp_path / f"lm_eval/{module}.py").write_text(source)
     done = run(sys.executable, "-c", f"from lm_eval.{module} import *; {call}", cwd=tmp_path)
     assert done.stdout == "works\n" and "does not work with this version of lm-eval" in done.stderr
+
+
+def test_a_harness_that_lacks_what_our_tasks_import_says_so(tmp_path):
+    (tmp_path / "lm_eval").mkdir()
+    (tmp_path / "lm_eval/__init__.py").touch()
+    command = [sys.executable, "-c", "import lm_eval_icelandic.harness.task"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert "UserError: lm-eval-icelandic does not work with this version of lm-eval (No module" in done.stderr

@@ -161,8 +161,8 @@ def test_without_samples_there_are_intervals_and_no_tests(compare, edited, weak,
     assert "strong has no samples" in board["notes"] and "--log_samples" in board["notes"]
 
 
-def test_one_item_has_no_interval(command, compare, make_run):
-    runs = [make_run(name, "scala_is,nqii", limit=1) for name in "ab"]
+def test_four_items_have_no_interval(command, compare, make_run):
+    runs = [make_run(name, "scala_is,nqii", limit=4) for name in "ab"]
     assert {score["low"] for score in compare(*runs)["scores"]} == {None}
     assert "[no interval]" in command("compare", *runs)
 

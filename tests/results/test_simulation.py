@@ -115,7 +115,7 @@ def simulate(task, items, per_group=1, draws=1, seed=0):
         total += batch.sum((0, 1, 2))
         models = statistics.resample(metric, list(batch), groups)
         scores += [statistics.score(metric, model) for model in models]
-        gaps += [statistics.difference(*models[at : at + 2], True) for at in range(0, len(models), 2)]
+        gaps += [statistics.difference(metric, *models[at : at + 2], True) for at in range(0, len(models), 2)]
         if items <= 256:
             stored += [from_the_file(metric, model, items) for model in models]
     # So many items in all that their score is the true one, to a small part of one model's error.
@@ -218,14 +218,14 @@ def test_a_real_gap_is_found():
     easy = ease(random, (50, 2, 1, 1024))
     counts = np.stack([easy < [[[0.5]], [[0.6]]], np.ones(easy.shape)], axis=-1)
     models = statistics.resample("acc", list(counts.reshape(100, 1, 1024, 2)), groups)
-    gaps = [statistics.difference(models[at + 1], models[at], True) for at in range(0, 100, 2)]
+    gaps = [statistics.difference("acc", models[at + 1], models[at], True) for at in range(0, 100, 2)]
     assert np.mean([11 * statistics.p_value(gap) <= statistics.ALPHA for gap in gaps]) > 0.9
 
 
-def test_four_items_that_all_go_one_way_prove_nothing():
-    right, wrong = np.ones((1, 4, 2)), np.tile([0.0, 1.0], (1, 4, 1))
-    gap = statistics.difference(*statistics.resample("acc", [right, wrong], list("abcd")), True)
-    assert (gap.value, statistics.p_value(gap)) == (1, 1 / 8)
+def test_five_items_that_all_go_one_way_prove_nothing():
+    right, wrong = np.ones((1, 5, 2)), np.tile([0.0, 1.0], (1, 5, 1))
+    gap = statistics.difference("acc", *statistics.resample("acc", [right, wrong], list("abcde")), True)
+    assert (gap.value, statistics.p_value(gap)) == (1, 1 / 16)
 
 
 def test_missing_three_entities_says_little_however_many_sentences_have_none():
@@ -247,5 +247,6 @@ def test_an_interval_holds_its_score_and_a_difference_turns_with_its_sides(draws
     for score in [*scores, statistics.mean(scores)]:
         assert 0 <= score.low <= score.value <= score.high <= 1
         assert score.low < score.high
-    there, back = statistics.difference(one, other, False), statistics.difference(other, one, False)
+    there, back = (statistics.difference("f1", *sides, False) for sides in [(one, other), (other, one)])
+    assert -1 <= there.low <= there.value <= there.high <= 1
     assert (there.low, statistics.p_value(there)) == pytest.approx((-back.high, statistics.p_value(back)))

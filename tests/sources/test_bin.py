@@ -164,5 +164,5 @@ def test_the_cards_yaml_gives_fresh_items(tmp_path):
 def test_without_the_extra_the_error_says_how_to_install_it(task, monkeypatch):
     bin_words._database.cache_clear()
     monkeypatch.setitem(sys.modules, "islenska", None)
-    with pytest.raises(UserError, match=r"pip install 'lm-eval-icelandic\[bin\]'"):
+    with pytest.raises(UserError, match=r"pip install '\.\[bin\]'"):
         evaluate(task, options=REAL)

@@ -12,7 +12,7 @@ from lm_eval_icelandic.rows import Row, make_row
 def load_sample(language: str, name: str) -> Dataset:
     path = Path(__file__).with_name(f"{language}_{name}.yaml")
     if not path.exists():
-        raise UserError(f"There is no embedded sample named {path.stem}. Leave out the `data` option.")
+        raise UserError(f"There is no embedded sample {path}. Write it, or run on the full data.")
     splits = {split: list(map(_row, rows)) for split, rows in yaml.safe_load(path.read_bytes()).items()}
     return Dataset({"train": [], "validation": splits["test"], **splits}, SAMPLE, "model-written rows")
 
