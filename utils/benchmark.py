@@ -35,18 +35,19 @@ class Items(NamedTuple):
     per_batch_of_8: int  # enough to fill one batch of `hf`
 
 
+# `hf-fast` needs many, or its shots and last answers, which a full run has only once, weigh too much.
 # `hf` scores an item's labels in one row of the batch if each is one token, and else in a row each.
 ITEMS = {
-    "hotter_and_colder": Items(256, 2, 16, 3),
-    "scala_is": Items(192, 2, 16, 4),
+    "hotter_and_colder": Items(512, 2, 16, 3),
+    "scala_is": Items(256, 2, 16, 4),
     "arc_is": Items(80, 4, 8, 8),
     "winogrande_is": Items(80, 4, 8, 8),
-    "mim_gold_ner": Items(96, 2, 8, 8),
-    "nqii": Items(24, 2, 8, 8),
-    "rrn": Items(16, 4, 4, 8),  # Its answers differ so much in length that fewer would mislead.
+    "mim_gold_ner": Items(384, 4, 8, 8),
+    "nqii": Items(96, 4, 8, 8),
+    "rrn": Items(64, 8, 4, 8),  # Its answers differ so much in length that fewer would mislead.
 }
 OTHER_ITEMS = Items(32, 4, 8, 8)
-QUICK_SHARE = 4
+QUICK_SHARE = 8
 
 
 class Server(NamedTuple):
