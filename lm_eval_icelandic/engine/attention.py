@@ -64,12 +64,13 @@ class Pack:
         # Query heads that share a key head become extra rows, so that its keys are read once.
         query = query.to(value.dtype).unflatten(1, (key_heads, group)).transpose(2, 3).flatten(2, 3)
 
-        if (layout := (rows, window, group, query.dtype, query.device)) not in self._blocks:
-            self._blocks[layout] = list(self._plan(asking, *layout[1:]))
+        layout = (window, group, query.dtype, query.device)
+        if (rows, layout) not in self._blocks:
+            self._blocks[rows, layout] = list(self._plan(asking, *layout))
 
         output = torch.zeros_like(query, dtype=torch.float32)
         log_total = output.new_full(query.shape[:-1], -torch.inf)
-        for block in self._blocks[layout]:
+        for block in self._blocks[rows, layout]:
             keys, values = block.node.keys_and_values[layer][:, :, block.keys].chunk(2)
             part, log_part = _attend(query[:, :, block.rows], keys, values, block.mask, scale, softcap)
             if block.node.is_leaf:  # Its rows have no earlier result to merge with.

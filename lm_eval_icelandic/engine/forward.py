@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -16,8 +16,15 @@ from .matmul import fast_matmuls
 Forward = Callable[[Pack, list[int]], Tensor]
 
 _ATTENTION = "prefix_tree"
-# The pack, the rows whose logits are wanted, and the number of the model's last layer.
-_current: ContextVar[tuple[Pack, list[int], int]] = ContextVar("pass")
+
+
+class _Pass(NamedTuple):
+    pack: Pack
+    wanted: list[int]  # the rows whose logits are read
+    last_layer: int
+
+
+_current: ContextVar[_Pass] = ContextVar("pass")
 
 
 def _tree_attention(
@@ -51,7 +58,7 @@ def _on_wanted_rows(mlp: Any) -> Iterator[None]:
     with (
         # Some layers cannot take no rows at all.
         mlp.register_forward_pre_hook(
-            lambda _, inputs: (inputs[0][:, _current.get()[1] or [0]], *inputs[1:])
+            lambda _, inputs: (inputs[0][:, _current.get().wanted or [0]], *inputs[1:])
         ),
         mlp.register_forward_hook(lambda _, __, output: _spread(output)),
     ):
@@ -64,7 +71,7 @@ def packed_forward(model: Any, device: torch.device, autocast: torch.dtype | Non
     config = model.config.get_text_config()
 
     def forward(pack: Pack, rows: list[int]) -> Tensor:
-        reset = _current.set((pack, rows, config.num_hidden_layers - 1))
+        reset = _current.set(_Pass(pack, rows, config.num_hidden_layers - 1))
         try:
             with torch.autocast(device.type, dtype=autocast, enabled=autocast is not None):
                 return model(

@@ -30,11 +30,6 @@ class Backend:
         )
         self.context: int | None = length if counts_tokens else None
 
-    def share_out_items(self) -> None:
-        """`hf` numbers its processes per machine, so on several it would skip and repeat items."""
-        if self.is_hf and (accelerator := getattr(self.lm, "accelerator", None)):
-            self.lm._rank, self.lm._world_size = accelerator.process_index, accelerator.num_processes
-
     def count_tokens(self, text: Any) -> int:
         """An API that is sent messages applies its own template, for which their JSON stands in."""
         return len(self.lm.tok_encode(text if isinstance(text, str) else str(getattr(text, "prompt", text))))

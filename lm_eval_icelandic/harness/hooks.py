@@ -84,9 +84,9 @@ def _patch(name: str) -> None:
         if patch := _PENDING.pop(name, None):
             patch(sys.modules[name])
     except Exception as error:
-        import logging
+        from lm_eval_icelandic.errors import logger
 
-        logging.getLogger("lm_eval.icelandic").warning(unsupported(f"{name}: {error}"))
+        logger.warning(unsupported(f"{name}: {error}"))
 
 
 def unsupported(cause: object) -> str:

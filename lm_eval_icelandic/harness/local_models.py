@@ -1,4 +1,4 @@
-"""Make `hf` and `hf-fast` generate as our tasks ask. A stock task in the same run is left as it was."""
+"""Mend `hf` and `hf-fast` for our tasks: how they share out items, and how they generate."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -12,9 +12,15 @@ from lm_eval_icelandic.harness.backend import replaced
 _HARMLESS = ("_token_id", "use_cache", "cache_implementation", "_from_model_config", "transformers_version")
 
 
+def share_out_items(lm: Any) -> None:
+    """`hf` numbers its processes per machine, so on several it would skip and repeat items."""
+    if accelerator := getattr(lm, "accelerator", None):
+        lm._rank, lm._world_size = accelerator.process_index, accelerator.num_processes
+
+
 @contextmanager
 def mended(lm: Any, ours: Collection[str]) -> Iterator[None]:
-    """Changes this one model object, and only while the run lasts."""
+    """Changes this one model object, and only while the run lasts. A stock task generates as before."""
     stock = lm.generate_until
 
     def generate_until(requests: list[Any], **options: Any) -> list[str]:

@@ -19,11 +19,11 @@ def evaluate(original: Callable[..., Any], arguments: dict[str, Any]) -> Any:
     checks.check_back_end(backend, ours, list(tasks), chat)
     checks.check_tokenizer(backend)
     checks.check_data(ours, list(tasks))
-    backend.share_out_items()
     with ExitStack() as stack:
         for task in ours:
             stack.enter_context(task.running_on(backend))
         if backend.is_hf:
+            local_models.share_out_items(backend.lm)
             stack.enter_context(local_models.mended(backend.lm, {task.spec.task for task in ours}))
         if backend.is_chat_api:
             stack.enter_context(chat_apis.mended(backend.lm))
