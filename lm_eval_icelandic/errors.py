@@ -1,6 +1,8 @@
 """How users hear of trouble: one exception, and one log."""
 
 import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 
 # Under the harness's logger, so that a run shows these lines among its own.
@@ -10,6 +12,16 @@ warn_once = cache(logger.warning)
 
 class UserError(Exception):
     """Something the user can put right. The message names the cause and the way out."""
+
+
+@contextmanager
+def filtered_log(name: str, keep: Callable[[logging.LogRecord], bool]) -> Iterator[None]:
+    """Drop or change the lines of one of the harness's loggers until the block ends."""
+    logging.getLogger(name).addFilter(keep)
+    try:
+        yield
+    finally:
+        logging.getLogger(name).removeFilter(keep)
 
 
 def all_of(*messages: str) -> UserError:

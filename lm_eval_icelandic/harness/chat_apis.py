@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from lm_eval_icelandic.errors import UserError, logger
+from lm_eval_icelandic.errors import logger
 from lm_eval_icelandic.harness.backend import replaced
 
 # Reasoning models that refuse a temperature. Written as "all but the old ones", a list that does not grow.
@@ -19,7 +19,7 @@ _FILLERS = (None, "<|endoftext|>")
 @contextmanager
 def mended(lm: Any) -> Iterator[None]:
     """Changes this one model object, and only while the run lasts."""
-    create_payload, model_call, parse_generations = lm._create_payload, lm.model_call, lm.parse_generations
+    create_payload, parse_generations = lm._create_payload, lm.parse_generations
     no_temperature = _NO_TEMPERATURE.search(str(lm.model))
     if no_temperature:
         logger.warning("%s cannot decode greedily, so its scores will vary from run to run.", lm.model)
@@ -33,23 +33,11 @@ def mended(lm: Any) -> Iterator[None]:
             del body["temperature"]
         return body
 
-    def call(*args: Any, **kwargs: Any) -> Any:
-        # With one request at a time, only a failure in here is tried again.
-        return _unless_an_error(model_call(*args, **kwargs))
-
     def answers(outputs: Any, **kwargs: Any) -> list[str]:
-        _unless_an_error(outputs)
         if isinstance(outputs, dict) and "content" in outputs:
             # Anthropic's reply is a list of blocks: none for a refusal, and thinking before the text.
             return ["".join(block.get("text", "") for block in outputs["content"] or [])]
         return [text or "" for text in parse_generations(outputs, **kwargs)] or [""]
 
-    with replaced(lm, _create_payload=payload, model_call=call, parse_generations=answers):
+    with replaced(lm, _create_payload=payload, parse_generations=answers):
         yield
-
-
-def _unless_an_error(reply: Any) -> Any:
-    """A gateway can send its provider's error with status 200, which would pass for an empty answer."""
-    if isinstance(reply, dict) and reply.get("error") and not (reply.get("choices") or reply.get("content")):
-        raise UserError(f"The API sent an error in place of an answer: {reply['error']}")
-    return reply

@@ -7,6 +7,7 @@ from typing import Any, TypedDict
 import regex
 
 from lm_eval_icelandic.answers.thinking import final_answer
+from lm_eval_icelandic.harness.api_failures import BLOCKED
 from lm_eval_icelandic.harness.requests import Question
 from lm_eval_icelandic.kinds import Classification, Kind
 from lm_eval_icelandic.metrics.mean import Counts
@@ -36,6 +37,8 @@ def judge(kind: Kind, row: Row, question: Question, responses: Sequence[Any]) ->
         status = "too_long"
     elif isinstance(kind, Classification) and not kind.spec.generates:
         answer, counts = kind.choose(row, [likelihood for likelihood, _ in responses])
+    elif responses[0] == BLOCKED:
+        status = "empty"
     elif text := final_answer(_PILED_MARKS.sub(r"\1", responses[0]), question.thinking):
         answer = kind.read(row, text)
     else:

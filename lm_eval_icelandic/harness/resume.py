@@ -10,6 +10,7 @@ from typing import Any
 from lm_eval.api.model import CacheHook, CachingLM
 
 from lm_eval_icelandic.errors import UserError, logger
+from lm_eval_icelandic.harness.api_failures import BLOCKED
 from lm_eval_icelandic.harness.backend import Backend
 from lm_eval_icelandic.rows import fingerprint
 
@@ -23,6 +24,8 @@ def answers_kept(lm: Any, backend: Backend) -> Iterator[Any]:
     """Yield the model to run. Without --use_cache, one failure of an API would lose all its answers."""
     if isinstance(lm, CachingLM):
         _claim(lm, backend)
+        if backend.is_api:
+            _forget_blocked(lm)
     if isinstance(lm, CachingLM) or not backend.is_api:
         yield lm
         return
@@ -31,6 +34,7 @@ def answers_kept(lm: Any, backend: Backend) -> Iterator[Any]:
     try:
         yield cached
     except BaseException as error:
+        _forget_blocked(cached)
         if saved := len(cached.dbdict):
             _claim(cached, backend)
             way_on = f"{saved} answers are saved. To go on, add: --use_cache {prefix}"
@@ -55,6 +59,12 @@ def _claim(cached: CachingLM, backend: Backend) -> None:
             f"{cached.cache_db} holds the answers of another model, checkpoint or dtype. Give --use_cache "
             "a new path."
         )
+
+
+def _forget_blocked(cached: CachingLM) -> None:
+    """The user may have loosened the filter since."""
+    for key in [key for key, answer in cached.dbdict.items() if answer == BLOCKED]:
+        del cached.dbdict[key]
 
 
 def _weights(model: Any) -> list[Any]:

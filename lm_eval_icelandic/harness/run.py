@@ -2,10 +2,11 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from typing import Any
 
-from lm_eval_icelandic.harness import chat_apis, checks, local_models, resume, summary
+from lm_eval_icelandic.errors import filtered_log
+from lm_eval_icelandic.harness import api_failures, chat_apis, checks, local_models, resume, summary
 from lm_eval_icelandic.harness.backend import Backend
 from lm_eval_icelandic.harness.task import IcelandicTask
 
@@ -27,7 +28,9 @@ def evaluate(original: Callable[..., Any], arguments: dict[str, Any]) -> Any:
             stack.enter_context(local_models.mended(backend.lm, {task.spec.task for task in ours}))
         if backend.is_chat_api:
             stack.enter_context(chat_apis.mended(backend.lm))
-        stack.enter_context(_language_means_expected())
+        if backend.is_api:
+            stack.enter_context(api_failures.mended(backend.lm))
+        stack.enter_context(filtered_log("lm_eval.api.group", _is_unexpected))
         lm = stack.enter_context(resume.answers_kept(arguments["lm"], backend))
         results = original(**arguments | {"lm": lm})
     if results:
@@ -41,18 +44,7 @@ def _tasks_in(tree: dict[Any, Any]) -> Iterator[tuple[str, Any]]:
         yield from _tasks_in(value) if isinstance(value, dict) else [(name, value)]
 
 
-@contextmanager
-def _language_means_expected() -> Iterator[None]:
+def _is_unexpected(record: logging.LogRecord) -> bool:
     """The harness would warn that the suite's Icelandic mean leaves out the Azerbaijani tasks."""
-
-    def unexpected(record: logging.LogRecord) -> bool:
-        return not (
-            record.getMessage().startswith("Group 'icelandic_suite") and "'score_is," in record.getMessage()
-        )
-
-    groups = logging.getLogger("lm_eval.api.group")
-    groups.addFilter(unexpected)
-    try:
-        yield
-    finally:
-        groups.removeFilter(unexpected)
+    message = record.getMessage()
+    return not (message.startswith("Group 'icelandic_suite") and "'score_is," in message)

@@ -8,7 +8,7 @@ from pathlib import Path
 from lm_eval_icelandic.errors import UserError, logger
 from lm_eval_icelandic.results.model import Model
 from lm_eval_icelandic.results.runs import STAMP, NoTasksOfOursError, Run, TaskResult, read_run
-from lm_eval_icelandic.results.safe_text import hide, printable
+from lm_eval_icelandic.safe_text import hide, printable
 
 
 @dataclass(eq=False)

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from lm_eval_icelandic.results.safe_text import SECRET_KEY, hide, printable, secrets_in, without_login
 from lm_eval_icelandic.rows import fingerprint
+from lm_eval_icelandic.safe_text import SECRET_KEY, hide, printable, secrets_in, without_login
 
 # The harness's order: an adapter is named before its base model.
 _NAME_KEYS = ("peft", "delta", "pretrained", "model", "path", "engine")
@@ -28,7 +28,7 @@ class Model:
     def from_results(cls, content: dict[str, Any]) -> "Model":
         config = content.get("config") or {}
         arguments = _as_dict(config.get("model_args"))
-        secrets = tuple(sorted(set(secrets_in(arguments)), key=len, reverse=True))
+        secrets = secrets_in(arguments)
         back_end = str(config.get("model") or "unknown")
         name = next((str(arguments[key]) for key in _NAME_KEYS if arguments.get(key)), back_end)
         revision = str(arguments.get("revision") or config.get("model_revision") or "")

@@ -12,7 +12,7 @@ from lm_eval_icelandic.errors import UserError
 from lm_eval_icelandic.files import check_size
 from lm_eval_icelandic.metrics import METRICS
 from lm_eval_icelandic.results.model import Model
-from lm_eval_icelandic.results.safe_text import printable
+from lm_eval_icelandic.safe_text import printable
 
 FORMATS = (1,)
 MOST_MEGABYTES = 100

@@ -13,8 +13,8 @@ from lm_eval_icelandic.errors import UserError
 from lm_eval_icelandic.files import check_size
 from lm_eval_icelandic.metrics import METRICS
 from lm_eval_icelandic.results.runs import TaskResult
-from lm_eval_icelandic.results.safe_text import hide
 from lm_eval_icelandic.rows import Row
+from lm_eval_icelandic.safe_text import hide
 
 MOST_MEGABYTES = 2000
 

@@ -2,6 +2,8 @@
 
 import json
 import re
+import threading
+import traceback
 from http.server import BaseHTTPRequestHandler
 
 import pytest
@@ -11,9 +13,10 @@ from upstream_layouts import serving
 
 from lm_eval_icelandic.errors import UserError
 
-TASK, ITEMS = "scala_is_gen", 6
+TASK, ITEMS, TRIES = "scala_is_gen", 6, 3
 # Sent with status 200, as gateways do.
 ERROR = {"error": {"code": 429, "message": "Slow down"}}
+FILTERED = (400, {"error": {"code": "content_filter"}})
 
 
 def saying(content, **more):
@@ -22,19 +25,32 @@ def saying(content, **more):
 
 @pytest.fixture
 def api(monkeypatch, tmp_path):
-    """Builds a model on a server that gives `replies` in turn, the last one for ever."""
+    """Builds a model on a server that gives `replies` in turn, the last one for ever.
+
+    A "late" reply is held back until every other item has had all its tries.
+    """
     monkeypatch.setattr("tenacity.wait_exponential.__call__", lambda *_: 0)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     monkeypatch.setenv("OPENAI_API_KEY", "not-a-key")
     monkeypatch.setenv("ANTHROPIC_API_KEY", "not-a-key")
-    script = []
+    script, arrival = [], threading.Condition()
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            build.bodies.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            reply = script.pop(0) if len(script) > 1 else script[0]
-            if reply != "drop":
-                self.send_response(reply if isinstance(reply, int) else 200)
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            with arrival:
+                build.bodies.append(body)
+                reply = script.pop(0) if len(script) > 1 else script[0]
+                arrival.notify_all()
+                if reply == "late":
+                    arrival.wait_for(lambda: len(build.bodies) > (ITEMS - 1) * TRIES, timeout=20)
+                    reply = {"choices": [{"index": 0, "text": "já", "message": {"content": "já"}}]}
+            if reply == "page":
+                self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n<p>Sign in")
+            elif reply != "drop":
+                reply = (reply, {}) if isinstance(reply, int) else reply
+                status, reply = reply if isinstance(reply, tuple) else (200, reply)
+                self.send_response(status)
                 self.send_header("Content-Type", "application/json")
                 self.end_headers()
                 self.wfile.write(json.dumps(reply).encode())
@@ -66,6 +82,11 @@ def run(model, **settings):
         (saying(None, refusal="I cannot help with that."), 1),
         (saying("I cannot help with that."), 1),
         ({"choices": []}, 1),
+        (FILTERED, 1),
+        (FILTERED[1], 1),
+        ((400, {"error": {"message": "flagged as potentially violating our usage policy"}}), 1),
+        ((400, {"error": {"message": "Output blocked by content filtering policy"}}), 1),
+        ((500, {"error": {"code": "content_filter_error"}}), 0),
     ],
 )
 def test_a_fault_never_shrinks_the_denominator(api, fault, unparsed, concurrent, tmp_path):
@@ -83,9 +104,46 @@ def test_a_lasting_fault_loses_no_finished_answer(api, fault, concurrent):
     cache = re.search(r"3 answers are saved. To go on, add: --use_cache (.*)", str(failure.value))[1]
     with pytest.raises(UserError, match="holds the answers of another model"):
         run(api(saying("já"), model="another"), use_cache=cache)
-    row = run(api(saying("já"), seed=7), use_cache=cache)
-    asked_again = [body for body in api.bodies if body["seed"] == 7]
-    assert (len(asked_again), row["sample_len"], row["empty,none"]) == (ITEMS - 3, ITEMS, 1 / ITEMS)
+    row = run(api(saying("já")), use_cache=cache)
+    assert (len(api.bodies), row["sample_len"], row["empty,none"]) == (ITEMS - 3, ITEMS, 1 / ITEMS)
+
+
+@pytest.mark.parametrize("back_end", ["local-chat-completions", "local-completions"])
+def test_a_lasting_fault_waits_for_the_answers_under_way(api, back_end):
+    model = api("late", 500, back_end=back_end, num_concurrent=2, tokenizer_backend=None)
+    with pytest.raises(UserError, match="1 answers are saved"):
+        evaluate(TASK, model, apply_chat_template="chat" in back_end)
+    assert len(api.bodies) == 1 + (ITEMS - 1) * TRIES
+
+
+@pytest.mark.parametrize("concurrent", [1, 3])
+@pytest.mark.parametrize(
+    ("fault", "shown"),
+    [
+        ((400, {"error": "too long"}), "400 .*too long"),
+        ((401, {"error": "not-a-key is wrong"}), r"401 .*\[hidden\] is wrong"),
+        ("page", "text/html|Expecting value"),
+    ],
+)
+def test_a_failure_shows_its_cause_and_not_the_key(api, fault, shown, concurrent, caplog):
+    with pytest.raises(Exception, match=shown) as failure:
+        run(api(fault, back_end="openai-chat-completions", num_concurrent=concurrent))
+    assert "not-a-key" not in caplog.text + "".join(traceback.format_exception(failure.value))
+
+
+@pytest.mark.parametrize("concurrent", [1, 3])
+def test_a_filter_that_blocks_most_prompts_gives_no_score_and_is_asked_again(api, concurrent, tmp_path):
+    cache = str(tmp_path / "cache")
+    with pytest.raises(UserError, match=f"blocked 4 of the 6 prompts of {TASK}"):
+        run(api(saying("já"), saying("já"), FILTERED, num_concurrent=concurrent), use_cache=cache)
+    row = run(api(saying("já")), use_cache=cache)
+    assert (len(api.bodies), row["unparsed,none"]) == (4, 0)
+
+
+def test_a_blocked_prompt_earns_nothing_for_the_words_that_stand_in(api):
+    results = evaluate("rrn", api(FILTERED, saying("Frétt")), apply_chat_template=True)
+    (blocked,) = [one["outcome"] for one in results["samples"]["rrn"] if "blocked" in one["resps"][0][0]]
+    assert (blocked["status"], blocked["credit"]) == ("empty", 0)
 
 
 @pytest.mark.parametrize("concurrent", [1, 2])

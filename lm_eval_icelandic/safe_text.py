@@ -1,4 +1,4 @@
-"""Make a run's text safe to show: no secrets, and nothing that a terminal would obey."""
+"""Make text safe to show: no secrets, and nothing that a terminal would obey."""
 
 import re
 from collections.abc import Iterator
@@ -27,13 +27,18 @@ def without_login(text: str) -> str:
     return _URL_USER.sub("", text).partition("?")[0] if "://" in text else text
 
 
-def secrets_in(value: Any, secret: bool = False) -> Iterator[str]:
+def secrets_in(settings: dict[str, Any]) -> tuple[str, ...]:
+    """The longest first, as one may hold another."""
+    return tuple(sorted(set(_secrets_in(settings, False)), key=len, reverse=True))
+
+
+def _secrets_in(value: Any, secret: bool) -> Iterator[str]:
     if isinstance(value, dict):
         for key, inner in value.items():
-            yield from secrets_in(inner, secret or bool(SECRET_KEY.search(key)))
+            yield from _secrets_in(inner, secret or bool(SECRET_KEY.search(key)))
     elif isinstance(value, list):
         for inner in value:
-            yield from secrets_in(inner, secret)
+            yield from _secrets_in(inner, secret)
     elif isinstance(value, str):
         found = [value, *re.split(r"""[\s"'{}]+""", value)] if secret else []
         if "://" in value:
