@@ -119,6 +119,9 @@ def difference(metric: str, model: Resampled, first: Resampled, same_draws: bool
     noise = _together(_item_noise(variance, model.groups), *draw_noises)
     margin, span = noise.quantile * noise.error, 1 - lowest(metric)
     disagreements = int((~np.isclose(model.sums.mean(0), first.sums.mean(0))).any(-1).sum())
+    if disagreements < _LEAST_GROUPS:
+        # Runs that differ on this share of all such items can well agree on every one that was scored.
+        margin = max(margin, span * (1 - (ALPHA / 2) ** (1 / model.groups)))
     return Estimate(value, noise, max(-span, value - margin), min(span, value + margin), disagreements)
 
 

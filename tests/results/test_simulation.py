@@ -228,6 +228,18 @@ def test_five_items_that_all_go_one_way_prove_nothing():
     assert (gap.value, statistics.p_value(gap)) == (1, 1 / 16)
 
 
+@pytest.mark.parametrize("true_gap", [0.005, 0.01, 0.03, 0.05])
+def test_a_difference_covers_the_truth_when_the_runs_seldom_disagree(true_gap):
+    random, groups = np.random.default_rng(0), [str(item) for item in range(100)]
+    counts = np.stack(
+        [ease(random, (400, 1, 1, 100)) < [[[0.5]], [[0.5 + true_gap]]], np.ones((400, 2, 1, 100))], -1
+    )
+    models = statistics.resample("acc", list(counts.reshape(800, 1, 100, 2)), groups)
+    gaps = [statistics.difference("acc", models[at + 1], models[at], True) for at in range(0, 800, 2)]
+    print(f"a gap of {true_gap}: covered {coverage(true_gap, gaps):.1%}")
+    assert coverage(true_gap, gaps) >= 0.93
+
+
 def test_missing_three_entities_says_little_however_many_sentences_have_none():
     counts = np.array([[[0, 0, 1]] * 3 + [[0, 0, 0]] * 97], dtype=float)
     (model,) = statistics.resample("micro_f1", [counts], [str(item) for item in range(100)])
