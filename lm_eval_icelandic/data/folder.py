@@ -19,6 +19,7 @@ _OTHER_WAYS = (
     "Run `lm-eval-icelandic data fetch NAME` on a machine with a network, and copy its data folder here. "
     "Or download a dataset's files yourself, and run `lm-eval-icelandic data fetch NAME --from PATH`."
 )
+_ON = ("1", "ON", "YES", "TRUE")
 _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR)
 
 
@@ -37,10 +38,19 @@ def downloads_of(name: str) -> Path:
     return folder() / "downloads" / name
 
 
+def is_ready(name: str) -> bool:
+    """Whether a dataset can be loaded without a download."""
+    return not source(name).files or path_of(name).exists()
+
+
+def offline_switch() -> str | None:
+    switches = ("HF_HUB_OFFLINE", "HF_DATASETS_OFFLINE")
+    return next((name for name in switches if os.environ.get(name, "").upper() in _ON), None)
+
+
 def require_online() -> None:
-    for switch in ("HF_HUB_OFFLINE", "HF_DATASETS_OFFLINE"):
-        if os.environ.get(switch, "").upper() in ("1", "ON", "YES", "TRUE"):
-            raise UserError(f"it must be downloaded into {folder()}, which {switch} forbids")
+    if switch := offline_switch():
+        raise UserError(f"it must be downloaded into {folder()}, which {switch} forbids")
 
 
 def load(name: str, **source_args: Any) -> Dataset:

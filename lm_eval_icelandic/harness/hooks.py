@@ -54,6 +54,23 @@ def _wrap_evaluate(evaluator: "ModuleType") -> None:
         return run.evaluate(original, dict(signature.bind(*args, **kwargs).arguments))
 
     evaluator.evaluate = evaluate  # type: ignore[attr-defined]
+    _add_preflight(evaluator)
+
+
+def _add_preflight(evaluator: "ModuleType") -> None:
+    import functools
+
+    original = evaluator.simple_evaluate
+    signature = _signature_with(original, "model", "tasks", "task_manager", "metadata")
+
+    @functools.wraps(original)
+    def simple_evaluate(*args: "Any", **kwargs: "Any") -> "Any":
+        from lm_eval_icelandic.harness import preflight
+
+        preflight.check(signature.bind(*args, **kwargs).arguments)
+        return original(*args, **kwargs)
+
+    evaluator.simple_evaluate = simple_evaluate  # type: ignore[attr-defined]
 
 
 def _register_back_end(_: "ModuleType") -> None:

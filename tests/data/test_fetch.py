@@ -5,6 +5,7 @@ import json
 import os
 from pathlib import Path
 
+import lm_eval
 import pytest
 from harness_runs import Scripted, evaluate, record
 from local_upstreams import CONTENT, contents
@@ -129,6 +130,17 @@ def test_offline(switch, upstreams, monkeypatch, data_folder):
     with pytest.raises(UserError, match=f"rrn: it must be downloaded into .*copied, which {switch} forbids"):
         evaluate("nqii,rrn", options=FULL)
     assert not upstreams.pauses
+
+
+def test_offline_missing_data_is_named_before_the_model_loads():
+    def run(*tasks, **options):
+        lm_eval.simple_evaluate("no-such-back-end", tasks=list(tasks), metadata={"icelandic": options})
+
+    with pytest.raises(UserError, match=r"(?s)mmlu_az: .*ner_az: .*To run the rest: --tasks hellaswag$"):
+        run("azerbaijani_core", "hellaswag")
+    for tasks, options in [(["hellaswag"], {}), (["nqii"], {"data": "sample"})]:
+        with pytest.raises(ValueError, match="no-such-back-end"):
+            run(*tasks, **options)
 
 
 @pytest.mark.parametrize(
