@@ -1,16 +1,14 @@
 """The harness's API back ends against llama.cpp's server, running SmolLM2-135M-Instruct."""
 
 import shutil
-import socket
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-import requests
+from benchmark_server import llama_server
 from harness_runs import evaluate
 from lm_eval.api.registry import get_model
-from tenacity import retry, stop_after_delay, wait_fixed
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 pytestmark = pytest.mark.skipif(
@@ -24,16 +22,8 @@ def server(tmp_path_factory):
     subprocess.run(
         [sys.executable, Path(__file__).parents[2] / "utils/write_gguf.py", MODEL, weights], check=True
     )
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command = ["llama-server", "-m", weights, "--port", str(port), "-c", "4096", "-np", "1", "-t", "1"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        try:
-            patiently = retry(stop=stop_after_delay(90), wait=wait_fixed(0.2), reraise=True)
-            patiently(lambda: requests.get(f"http://127.0.0.1:{port}/health", timeout=5).raise_for_status())()
-            yield f"http://127.0.0.1:{port}/v1"
-        finally:
-            process.kill()
+    with llama_server(weights, slots=1, context=4096, options="--threads 1") as address:
+        yield f"{address}/v1"
 
 
 def answers(results, task):
