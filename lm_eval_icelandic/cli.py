@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from lm_eval_icelandic.commands import compare, data, export, new, report, tasks
 from lm_eval_icelandic.errors import UserError
+from lm_eval_icelandic.safe_text import without_url_folders
 
 # Each has `add_parser(subcommands)`, which sets the default `run` to a function of the parsed arguments.
 COMMANDS = (tasks, data, new, compare, report, export)
@@ -30,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         return 141
     except (UserError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
+        print(without_url_folders(f"error: {error}"), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

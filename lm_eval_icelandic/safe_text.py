@@ -8,6 +8,8 @@ from urllib.parse import unquote
 SECRET_KEY = re.compile(r"key|secret|passw|auth|header|credential|(^|hf_|api_|access_|bearer_)token$", re.I)
 _URL_USER = re.compile(r"(?<=://)([^/\s]*)@")
 _URL_QUERY_VALUE = re.compile(r"[?&][^=&\s]+=([^&\s]+)")
+# The harness names a run's folder after its model, with __ for the marks of a URL.
+_URL_FOLDER = re.compile(r"\b(https?__)[^/\\\s]+")
 # Shorter values are placeholders such as EMPTY, and hiding them in answers would garble ordinary words.
 _SHORTEST_SECRET = 8
 
@@ -25,6 +27,10 @@ def printable(text: object) -> str:
 
 def without_login(text: str) -> str:
     return _URL_USER.sub("", text).partition("?")[0] if "://" in text else text
+
+
+def without_url_folders(text: str) -> str:
+    return _URL_FOLDER.sub(r"\1[hidden]", text)
 
 
 def secrets_in(settings: dict[str, Any]) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from lm_eval_icelandic.errors import UserError, logger
 from lm_eval_icelandic.results.model import Model
 from lm_eval_icelandic.results.runs import STAMP, NoTasksOfOursError, Run, TaskResult, read_run
-from lm_eval_icelandic.safe_text import hide, printable
+from lm_eval_icelandic.safe_text import hide, printable, without_url_folders
 
 
 @dataclass(eq=False)
@@ -124,7 +124,9 @@ def _label(entrants: list[Entrant]) -> None:
         lambda entrant: entrant.model.revision or "main",
         lambda entrant: entrant.model.name,
         lambda entrant: entrant.model.commit[:7] or "offline",
-        lambda entrant: hide(printable(entrant.given_path.resolve().name), entrant.model.secrets),
+        lambda entrant: hide(
+            printable(without_url_folders(entrant.given_path.resolve().name)), entrant.model.secrets
+        ),
         lambda entrant: f"#{entrants.index(entrant) + 1}",
     ]
     for detail in details:

@@ -122,6 +122,15 @@ def test_no_secret_reaches_any_output(command, make_run, edited, tmp_path, model
     assert not any("SECRET" in output for output in outputs)
 
 
+def test_no_password_is_shown_in_a_folder_that_the_harness_named(command, make_run):
+    one, other = (make_run(f"https://me:{word}@api.example/v1") for word in ("pw1", "pw2"))
+    (first,), (second,) = one.iterdir(), other.iterdir()
+    shown = command("compare", first, second)
+    next(second.glob("results_*")).write_text("{")
+    shown += command("compare", other, fails=True)
+    assert "https__[hidden]/results_" in shown and not re.search(r"pw\d", shown)
+
+
 @given(st.text("abc:@%!=&", max_size=12))
 def test_no_password_of_any_length_stays_in_a_name(password):
     content = {"config": {"model_args": {"model": f"https://user:{password}@host/model?key={password}"}}}
