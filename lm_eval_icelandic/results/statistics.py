@@ -15,6 +15,7 @@ ALPHA = 0.05
 _FEW_ANSWERS = 50
 # With fewer groups of items, resampling says next to nothing of the noise.
 _LEAST_GROUPS = 5
+_WILSON_SHIFT = 1.96**2 / 2
 
 
 class Noise(NamedTuple):
@@ -58,6 +59,11 @@ class Resampled:
     def groups(self) -> int:
         return self.sums.shape[1]
 
+    @property
+    def telling(self) -> int:
+        """The groups that count. A sentence with no entity, real or claimed, says nothing of F1."""
+        return max(1, int(self.sums.any((0, 2)).sum()))
+
 
 def resample(metric: str, models: Sequence[np.ndarray], groups: Sequence[str]) -> list[Resampled]:
     """Score every model on the same resamples. Each model's counts have the shape (draws, items, counts)."""
@@ -84,8 +90,7 @@ def score(metric: str, model: Resampled) -> Estimate:
         return Estimate(value)
     variance = model.resamples.mean(0).var(ddof=1) + model.unseen_variance
     noise = _together(_item_noise(variance, model.groups), *_draw_noise(model))
-    # A sentence with no entity, real or claimed, says nothing of F1.
-    return _wilson(value, noise, lowest(metric), max(1, int(model.sums.any((0, 2)).sum())))
+    return _wilson(value, noise, lowest(metric), model.telling)
 
 
 def stored_score(
@@ -121,8 +126,11 @@ def difference(metric: str, model: Resampled, first: Resampled, same_draws: bool
     disagreements = int((~np.isclose(model.sums.mean(0), first.sums.mean(0))).any(-1).sum())
     if disagreements < _LEAST_GROUPS:
         # Runs that differ on this share of all such items can well agree on every one that was scored.
-        margin = max(margin, span * (1 - (ALPHA / 2) ** (1 / model.groups)))
-    return Estimate(value, noise, max(-span, value - margin), min(span, value + margin), disagreements)
+        margin = max(margin, span * (1 - (ALPHA / 2) ** (1 / max(model.telling, first.telling))))
+    # A count of few disagreements falls short more often than it overshoots, as in Wilson's interval.
+    lean = value * _WILSON_SHIFT / max(1, disagreements)
+    low, high = value - margin + min(0, lean), value + margin + max(0, lean)
+    return Estimate(value, noise, max(-span, low), min(span, high), disagreements)
 
 
 def mean(parts: Sequence[Estimate]) -> Estimate:
@@ -137,7 +145,9 @@ def mean(parts: Sequence[Estimate]) -> Estimate:
     # Each side is built from the same side of the parts, so that it leans as they do.
     sides = np.array([[part.value - part.low, part.high - part.value] for part in parts])
     errors = sides / [[one.quantile] for one in noises]
-    below, above = (noise.quantile * np.linalg.norm(errors, axis=0) / count).tolist()
+    # No wider than the parts' own sides, which keep within the scale.
+    widths = np.minimum(noise.quantile * np.linalg.norm(errors, axis=0) / count, sides.mean(0))
+    below, above = widths.tolist()
     return Estimate(value, noise, value - below, value + above, sum(part.disagreements for part in parts))
 
 

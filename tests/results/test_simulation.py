@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy.special import ndtr, ndtri
 
@@ -228,7 +228,7 @@ def test_five_items_that_all_go_one_way_prove_nothing():
     assert (gap.value, statistics.p_value(gap)) == (1, 1 / 16)
 
 
-@pytest.mark.parametrize("true_gap", [0.005, 0.01, 0.03, 0.05])
+@pytest.mark.parametrize("true_gap", [0.005, 0.01, 0.03, 0.05, 0.07, 0.08, 0.095, 0.15])
 def test_a_difference_covers_the_truth_when_the_runs_seldom_disagree(true_gap):
     random, groups = np.random.default_rng(0), [str(item) for item in range(100)]
     counts = np.stack(
@@ -244,6 +244,7 @@ def test_missing_three_entities_says_little_however_many_sentences_have_none():
     counts = np.array([[[0, 0, 1]] * 3 + [[0, 0, 0]] * 97], dtype=float)
     (model,) = statistics.resample("micro_f1", [counts], [str(item) for item in range(100)])
     assert statistics.score("micro_f1", model).high > 0.5
+    assert statistics.difference("micro_f1", model, model, True).high > 0.5
 
 
 def test_holm():
@@ -251,6 +252,7 @@ def test_holm():
     assert statistics.holm([]) == []
 
 
+@example([[0] * 5, [0] * 5, [0, 0, 0, 0, 0.3]])
 @given(st.lists(st.lists(st.sampled_from([0, 0.3, 1]), min_size=5, max_size=5), min_size=2, max_size=4))
 def test_an_interval_holds_its_score_and_a_difference_turns_with_its_sides(draws):
     counts = np.stack([draws, np.ones((len(draws), 5))], axis=-1)
