@@ -1,11 +1,11 @@
-"""Which replies of an API are failures, and how a run ends on one without losing an answer."""
+"""Which replies of an API are failures, and how a run ends on one: with no answer lost and no key shown."""
 
 import asyncio
 import logging
-import re
+import traceback
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
@@ -14,119 +14,105 @@ from requests import HTTPError
 
 from lm_eval_icelandic.errors import UserError, filtered_log
 from lm_eval_icelandic.harness.backend import replaced
-from lm_eval_icelandic.harness.options import DRAW_EXAMPLE
 from lm_eval_icelandic.safe_text import hide, secrets_in
 
-# Stands for the answer to a prompt that the provider will never pass to its model. Stored in users' caches.
-BLOCKED = "[blocked by a content filter]"
-# Azure's code, LiteLLM's name for it, and the messages of OpenAI and Anthropic.
-_FILTERED = re.compile(
-    r"\bcontent_filter\b|ContentPolicyViolation|violating our usage policy|content filtering policy"
-)
-_SHOWN_CHARACTERS = 500
 
-
-class _ReplyError(Exception):
-    """Holds what the API said."""
+class ReplyError(UserError):
+    def __str__(self) -> str:
+        return f"The API sent an error in place of an answer: {self.args[0]}"
 
 
 @contextmanager
 def mended(lm: Any) -> Iterator[None]:
     """Changes this one model object, and only while the run lasts."""
-    secrets = secrets_in({"header": lm.header})
-
-    def hide_secrets(record: logging.LogRecord) -> bool:
-        # The harness logs aiohttp's errors, which hold the request's headers.
-        record.msg, record.args = hide(record.getMessage(), secrets), ()
-        return True
-
-    with (
-        filtered_log("lm_eval.models.api_models", hide_secrets),
-        _errors_read(lm, secrets),
-        _all_tries_awaited(lm),
-    ):
+    awaited = partial(_awaiting_those_under_way, lm, lm.get_batched_requests)
+    with _secrets_hidden(lm), _errors_read(lm), replaced(lm, get_batched_requests=awaited):
         yield
-
-
-def check_blocked(task: str, answers: list[str]) -> None:
-    """Every prompt holds the same shots, so one blocked shot would score the filter and not the model."""
-    if (blocked := answers.count(BLOCKED)) > len(answers) / 2:
-        raise UserError(
-            f"The provider's content filter blocked {blocked} of the {len(answers)} prompts of {task}, most "
-            f"likely for one of its shots. Loosen the filter, take other shots with {DRAW_EXAMPLE}, or leave "
-            "the task out."
-        )
 
 
 @contextmanager
-def _errors_read(lm: Any, secrets: tuple[str, ...]) -> Iterator[None]:
-    """The harness goes by the status alone, and has one method for single requests and one for concurrent."""
-    model_call, amodel_call, parse_generations = lm.model_call, lm.amodel_call, lm.parse_generations
+def _secrets_hidden(lm: Any) -> Iterator[None]:
+    """The errors of aiohttp and requests can hold the request's headers and address."""
+    settings = {"address": lm.base_url}
+    # A run whose answers are all in the cache needs no key.
+    with suppress(ValueError):
+        settings["header"] = lm.header
+    secrets = secrets_in(settings)
 
-    def blocked_or_raise(reply: str, generating: bool) -> str:
-        if generating and _FILTERED.search(reply):
-            return BLOCKED
-        shown = hide(reply, secrets)[:_SHOWN_CHARACTERS]
-        raise UserError(f"The API sent an error in place of an answer: {shown}") from None
+    def hide_in_line(record: logging.LogRecord) -> bool:
+        record.msg, record.args = hide(record.getMessage(), secrets), ()
+        return True
 
-    def call(*args: Any, generate: bool = True, **kwargs: Any) -> Any:
+    try:
+        with filtered_log("lm_eval.models.api_models", hide_in_line):
+            yield
+    except Exception as error:
+        told = "".join(traceback.format_exception(error))
+        if any(secret in told for secret in secrets):
+            raise UserError(hide(f"{type(error).__name__}: {error}", secrets)) from None
+        raise
+
+
+def _errors_read(lm: Any) -> AbstractContextManager[None]:
+    """The harness goes by the status alone. It has one method for single requests, and one for concurrent."""
+    model_call, amodel_call = lm.model_call, lm.amodel_call
+
+    def call(**request: Any) -> Any:
         try:
-            return _unless_an_error(model_call(*args, generate=generate, **kwargs))
+            return _unless_an_error(model_call(**request))
         except HTTPError as error:
             assert error.response is not None
-            return blocked_or_raise(f"{error.response.status_code} {error.response.text}", generate)
-        except _ReplyError as error:
-            return blocked_or_raise(str(error), generate)
+            raise ReplyError(f"{error.response.status_code} {error.response.text}") from None
 
-    async def concurrent_call(session: Any, *args: Any, generate: bool = True, **kwargs: Any) -> Any:
+    async def concurrent_call(session: Any, **request: Any) -> Any:
         checked = SimpleNamespace(post=partial(session.post, raise_for_status=_check_status))
-        try:
-            return await amodel_call(checked, *args, generate=generate, **kwargs)
-        except _ReplyError as error:
-            return [blocked_or_raise(str(error), generate)]
+        return await amodel_call(session=checked, **request)
 
-    def answers(outputs: Any, **kwargs: Any) -> list[str]:
-        return [BLOCKED] if outputs == BLOCKED else parse_generations(_unless_an_error(outputs), **kwargs)
+    def checking(parse: Any) -> Any:
+        return lambda outputs, **options: parse(_unless_an_error(outputs), **options)
 
-    with replaced(lm, model_call=call, amodel_call=concurrent_call, parse_generations=answers):
-        yield
+    return replaced(
+        lm,
+        model_call=call,
+        amodel_call=concurrent_call,
+        parse_generations=checking(lm.parse_generations),
+        parse_logprobs=checking(lm.parse_logprobs),
+    )
 
 
 async def _check_status(response: Any) -> None:
     """aiohttp's own error lacks the reply."""
     if not response.ok:
-        raise _ReplyError(f"{response.status} {await response.text(errors='replace')}")
+        raise ReplyError(f"{response.status} {await response.text(errors='replace')}")
 
 
 def _unless_an_error(reply: Any) -> Any:
     """A gateway can send its provider's error with status 200, which would pass for an empty answer."""
     if isinstance(reply, dict) and reply.get("error") and not (reply.get("choices") or reply.get("content")):
-        raise _ReplyError(str(reply["error"]))
+        raise ReplyError(reply["error"])
     return reply
 
 
-@contextmanager
-def _all_tries_awaited(lm: Any) -> Iterator[None]:
-    """The harness hangs up when one request has failed for good, on answers that are under way."""
-    amodel_call, get_batched_requests = lm.amodel_call, lm.get_batched_requests
+async def _awaiting_those_under_way(lm: Any, send_all: Any, *args: Any, **kwargs: Any) -> Any:
+    """When one request has failed for good, the harness hangs up on answers that are being paid for."""
+    amodel_call = lm.amodel_call
     # The harness makes all the tries of a request in one asyncio task.
     tries: Counter[Any] = Counter()
     failures: list[Exception] = []
 
-    async def one_try(*args: Any, **kwargs: Any) -> Any:
-        try:
-            return await amodel_call(*args, **kwargs)
-        except Exception as error:
-            tries[asyncio.current_task()] += 1
-            if tries[asyncio.current_task()] < lm.max_retries:
-                raise
-            failures[:] = failures or [error]
+    async def one_try(sem: asyncio.Semaphore, **request: Any) -> Any:
+        # The wait for a turn is here, so that nothing more is sent after a failure.
+        async with sem:
+            try:
+                return None if failures else await amodel_call(sem=asyncio.Semaphore(), **request)
+            except Exception as error:
+                tries[asyncio.current_task()] += 1
+                if tries[asyncio.current_task()] < lm.max_retries:
+                    raise
+                failures.append(error)
 
-    async def all_requests(*args: Any, **kwargs: Any) -> Any:
-        answers = await get_batched_requests(*args, **kwargs)
-        if failures:
-            raise failures.pop()
-        return answers
-
-    with replaced(lm, amodel_call=one_try, get_batched_requests=all_requests):
-        yield
+    with replaced(lm, amodel_call=one_try):
+        answers = await send_all(*args, **kwargs)
+    if failures:
+        raise failures[0]
+    return answers

@@ -1,7 +1,7 @@
 """What our tasks need to know about the model that the harness has loaded."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 # Room for a chat model to think: a quarter of its context, and at most what every hosted API accepts.
@@ -51,3 +51,20 @@ def replaced(target: Any, **attributes: Any) -> Iterator[None]:
             delattr(target, name)
         for name, value in before.items():
             setattr(target, name, value)
+
+
+def generating_with(
+    lm: Any, mend: Callable[[Any], AbstractContextManager[None]], tasks: Collection[str]
+) -> AbstractContextManager[None]:
+    """Mend the model only while it generates for these tasks. A stock task generates as before."""
+    stock = lm.generate_until
+
+    def generate_until(requests: list[Any], **options: Any) -> list[str]:
+        own = [request for request in requests if request.task_name in tasks]
+        others = [request for request in requests if request.task_name not in tasks]
+        with mend(lm):
+            own_answers = iter(stock(own, **options) if own else [])
+        other_answers = iter(stock(others, **options) if others else [])
+        return [next(own_answers if request.task_name in tasks else other_answers) for request in requests]
+
+    return replaced(lm, generate_until=generate_until)

@@ -1,6 +1,6 @@
 """Mend `hf` and `hf-fast` for our tasks: how they share out items, and how they generate."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import groupby
 from typing import Any
@@ -19,19 +19,8 @@ def share_out_items(lm: Any) -> None:
 
 
 @contextmanager
-def mended(lm: Any, ours: Collection[str]) -> Iterator[None]:
-    """Changes this one model object, and only while the run lasts. A stock task generates as before."""
-    stock = lm.generate_until
-
-    def generate_until(requests: list[Any], **options: Any) -> list[str]:
-        own = [request for request in requests if request.task_name in ours]
-        others = [request for request in requests if request.task_name not in ours]
-        with _own_settings_off(lm.model), _thinking_marks_kept(lm):
-            own_answers = iter(stock(own, **options) if own else [])
-        other_answers = iter(stock(others, **options) if others else [])
-        return [next(own_answers if request.task_name in ours else other_answers) for request in requests]
-
-    with replaced(lm, generate_until=generate_until):
+def mended(lm: Any) -> Iterator[None]:
+    with _own_settings_off(lm.model), _thinking_marks_kept(lm):
         yield
 
 

@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 import regex
 
 from lm_eval_icelandic.answers.thinking import final_answer
-from lm_eval_icelandic.harness.api_failures import BLOCKED
+from lm_eval_icelandic.harness.content_filters import BLOCKED
 from lm_eval_icelandic.harness.requests import Question
 from lm_eval_icelandic.kinds import Classification, Kind
 from lm_eval_icelandic.metrics.mean import Counts

@@ -10,8 +10,8 @@ from typing import Any
 from lm_eval.api.model import CacheHook, CachingLM
 
 from lm_eval_icelandic.errors import UserError, logger
-from lm_eval_icelandic.harness.api_failures import BLOCKED
 from lm_eval_icelandic.harness.backend import Backend
+from lm_eval_icelandic.harness.content_filters import forget_blocked
 from lm_eval_icelandic.rows import fingerprint
 
 # Stored in users' files. Another way to fingerprint a model needs another key.
@@ -25,7 +25,7 @@ def answers_kept(lm: Any, backend: Backend) -> Iterator[Any]:
     if isinstance(lm, CachingLM):
         _claim(lm, backend)
         if backend.is_api:
-            _forget_blocked(lm)
+            forget_blocked(lm.dbdict)
     if isinstance(lm, CachingLM) or not backend.is_api:
         yield lm
         return
@@ -34,13 +34,15 @@ def answers_kept(lm: Any, backend: Backend) -> Iterator[Any]:
     try:
         yield cached
     except BaseException as error:
-        _forget_blocked(cached)
+        forget_blocked(cached.dbdict)
         if saved := len(cached.dbdict):
             _claim(cached, backend)
             way_on = f"{saved} answers are saved. To go on, add: --use_cache {prefix}"
+            # As an error it is printed last, below a long traceback.
             if isinstance(error, Exception):
-                # As an error it is printed last, below a long traceback.
                 raise UserError(f"The run failed with the {type(error).__name__} above. {way_on}") from error
+            if isinstance(error, KeyboardInterrupt):
+                raise KeyboardInterrupt(way_on) from None
             logger.error(way_on)
         raise
     finally:
@@ -59,12 +61,6 @@ def _claim(cached: CachingLM, backend: Backend) -> None:
             f"{cached.cache_db} holds the answers of another model, checkpoint or dtype. Give --use_cache "
             "a new path."
         )
-
-
-def _forget_blocked(cached: CachingLM) -> None:
-    """The user may have loosened the filter since."""
-    for key in [key for key, answer in cached.dbdict.items() if answer == BLOCKED]:
-        del cached.dbdict[key]
 
 
 def _weights(model: Any) -> list[Any]:

@@ -2,12 +2,20 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from lm_eval_icelandic.errors import filtered_log
-from lm_eval_icelandic.harness import api_failures, chat_apis, checks, local_models, resume, summary
-from lm_eval_icelandic.harness.backend import Backend
+from lm_eval_icelandic.harness import (
+    api_failures,
+    chat_apis,
+    checks,
+    content_filters,
+    local_models,
+    resume,
+    summary,
+)
+from lm_eval_icelandic.harness.backend import Backend, generating_with
 from lm_eval_icelandic.harness.task import IcelandicTask
 
 
@@ -23,19 +31,29 @@ def evaluate(original: Callable[..., Any], arguments: dict[str, Any]) -> Any:
     with ExitStack() as stack:
         for task in ours:
             stack.enter_context(task.running_on(backend))
-        if backend.is_hf:
-            local_models.share_out_items(backend.lm)
-            stack.enter_context(local_models.mended(backend.lm, {task.spec.task for task in ours}))
-        if backend.is_chat_api:
-            stack.enter_context(chat_apis.mended(backend.lm))
-        if backend.is_api:
-            stack.enter_context(api_failures.mended(backend.lm))
         stack.enter_context(filtered_log("lm_eval.api.group", _is_unexpected))
+        # Before the mends, so that it passes an error on only when they have hidden its secrets.
         lm = stack.enter_context(resume.answers_kept(arguments["lm"], backend))
+        stack.enter_context(_mended(backend, {task.spec.task for task in ours}))
         results = original(**arguments | {"lm": lm})
     if results:
         summary.complete(results, ours, chat)
     return results
+
+
+@contextmanager
+def _mended(backend: Backend, ours: set[str]) -> Iterator[None]:
+    lm = backend.lm
+    with ExitStack() as stack:
+        if backend.is_hf:
+            local_models.share_out_items(lm)
+            stack.enter_context(generating_with(lm, local_models.mended, ours))
+        if backend.is_chat_api:
+            stack.enter_context(chat_apis.mended(lm))
+        if backend.is_api:
+            stack.enter_context(api_failures.mended(lm))
+            stack.enter_context(generating_with(lm, content_filters.blocked_as_answers, ours))
+        yield
 
 
 def _tasks_in(tree: dict[Any, Any]) -> Iterator[tuple[str, Any]]:

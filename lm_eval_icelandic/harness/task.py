@@ -11,7 +11,7 @@ from lm_eval_icelandic.data import folder
 from lm_eval_icelandic.data.dataset import FULL, Dataset
 from lm_eval_icelandic.data.sample import load_sample
 from lm_eval_icelandic.errors import UserError, warn_once
-from lm_eval_icelandic.harness import api_failures, hooks, outcomes, record
+from lm_eval_icelandic.harness import content_filters, hooks, outcomes, record
 from lm_eval_icelandic.harness.backend import Backend
 from lm_eval_icelandic.harness.options import DRAW_EXAMPLE, Options, refuse_stock_keys
 from lm_eval_icelandic.harness.requests import Asker, Question
@@ -192,7 +192,7 @@ class IcelandicTask(Task):
             for request in self.instances:
                 # An API can send null, or half of a surrogate pair, which the harness could not save.
                 request.resps = [(text or "").encode(errors="replace").decode() for text in request.resps]
-            api_failures.check_blocked(self.spec.task, [request.resps[0] for request in self.instances])
+            content_filters.check_share(self.spec.task, [request.resps[0] for request in self.instances])
         super().apply_filters()
 
     def _names(self) -> dict[str, str]:

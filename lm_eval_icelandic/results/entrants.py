@@ -92,7 +92,7 @@ def _runs_at(path: Path) -> list[Run]:
             try:
                 runs.append(read_run(file))
             except NoTasksOfOursError as error:
-                logger.warning("Left out: %s", error)
+                logger.warning("Left out: %s", without_url_folders(str(error)))
     if not runs:
         raise UserError(f"{path} holds no results of our tasks. Run `lm_eval` with --output_path {path}.")
     return runs

@@ -3,17 +3,19 @@
 import json
 import re
 import threading
+import time
 import traceback
 from http.server import BaseHTTPRequestHandler
+from unittest.mock import Mock
 
 import pytest
-from harness_runs import evaluate
+from harness_runs import evaluate, write_stock_task
 from lm_eval.api.registry import get_model
 from upstream_layouts import serving
 
 from lm_eval_icelandic.errors import UserError
 
-TASK, ITEMS, TRIES = "scala_is_gen", 6, 3
+TASK, ITEMS = "scala_is_gen", 6
 # Sent with status 200, as gateways do.
 ERROR = {"error": {"code": 429, "message": "Slow down"}}
 FILTERED = (400, {"error": {"code": "content_filter"}})
@@ -27,7 +29,7 @@ def saying(content, **more):
 def api(monkeypatch, tmp_path):
     """Builds a model on a server that gives `replies` in turn, the last one for ever.
 
-    A "late" reply is held back until every other item has had all its tries.
+    A "late" reply is held back until well after the next request has been answered.
     """
     monkeypatch.setattr("tenacity.wait_exponential.__call__", lambda *_: 0)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
@@ -43,8 +45,10 @@ def api(monkeypatch, tmp_path):
                 reply = script.pop(0) if len(script) > 1 else script[0]
                 arrival.notify_all()
                 if reply == "late":
-                    arrival.wait_for(lambda: len(build.bodies) > (ITEMS - 1) * TRIES, timeout=20)
-                    reply = {"choices": [{"index": 0, "text": "já", "message": {"content": "já"}}]}
+                    arrival.wait_for(lambda: len(build.bodies) > 1, timeout=20)
+            if reply == "late":
+                time.sleep(0.3)
+                reply = {"choices": [{"index": 0, "text": "já", "message": {"content": "já"}}]}
             if reply == "page":
                 self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n<p>Sign in")
             elif reply != "drop":
@@ -58,9 +62,9 @@ def api(monkeypatch, tmp_path):
         def log_message(self, *_):
             pass
 
-    def build(*replies, back_end="local-chat-completions", model="some-model", **arguments):
+    def build(*replies, back_end="local-chat-completions", model="some-model", query="", **arguments):
         script[:], build.bodies = replies, []
-        return get_model(back_end)(model=model, base_url=address, **arguments)
+        return get_model(back_end)(model=model, base_url=address + query, **arguments)
 
     with serving(Handler) as address:
         yield build
@@ -109,11 +113,11 @@ def test_a_lasting_fault_loses_no_finished_answer(api, fault, concurrent):
 
 
 @pytest.mark.parametrize("back_end", ["local-chat-completions", "local-completions"])
-def test_a_lasting_fault_waits_for_the_answers_under_way(api, back_end):
-    model = api("late", 500, back_end=back_end, num_concurrent=2, tokenizer_backend=None)
+def test_a_lasting_fault_waits_for_the_answers_under_way_and_asks_no_more(api, back_end):
+    model = api("late", 500, back_end=back_end, num_concurrent=2, max_retries=1, tokenizer_backend=None)
     with pytest.raises(UserError, match="1 answers are saved"):
         evaluate(TASK, model, apply_chat_template="chat" in back_end)
-    assert len(api.bodies) == 1 + (ITEMS - 1) * TRIES
+    assert len(api.bodies) < ITEMS
 
 
 @pytest.mark.parametrize("concurrent", [1, 3])
@@ -122,20 +126,76 @@ def test_a_lasting_fault_waits_for_the_answers_under_way(api, back_end):
     [
         ((400, {"error": "too long"}), "400 .*too long"),
         ((401, {"error": "not-a-key is wrong"}), r"401 .*\[hidden\] is wrong"),
+        ((401, {"error": "not-a-key-either is wrong"}), r"401 .*\[hidden\] is wrong"),
         ("page", "text/html|Expecting value"),
     ],
 )
 def test_a_failure_shows_its_cause_and_not_the_key(api, fault, shown, concurrent, caplog):
     with pytest.raises(Exception, match=shown) as failure:
-        run(api(fault, back_end="openai-chat-completions", num_concurrent=concurrent))
+        run(
+            api(
+                fault,
+                back_end="openai-chat-completions",
+                query="?key=not-a-key-either",
+                num_concurrent=concurrent,
+            )
+        )
     assert "not-a-key" not in caplog.text + "".join(traceback.format_exception(failure.value))
 
 
+def test_a_key_from_a_windows_file_is_not_shown(api, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "not-a-key\r")
+    with pytest.raises(UserError, match="InvalidHeader") as failure:
+        run(api(saying("já"), back_end="openai-chat-completions"))
+    assert "not-a-key" not in "".join(traceback.format_exception(failure.value))
+
+
+def test_a_full_cache_needs_no_key(api, monkeypatch, tmp_path):
+    cache = str(tmp_path / "cache")
+    row = run(api(saying("já"), back_end="openai-chat-completions"), use_cache=cache)
+    monkeypatch.delenv("OPENAI_API_KEY")
+    assert run(api(500, back_end="openai-chat-completions"), use_cache=cache) == row
+
+
+def test_an_interrupt_names_the_saved_answers(api):
+    model = api(saying("já"))
+    model.model_call = Mock(side_effect=[saying("já"), saying("já"), KeyboardInterrupt])
+    with pytest.raises(KeyboardInterrupt, match="2 answers are saved"):
+        run(model)
+
+
+def test_an_error_in_place_of_log_probabilities_is_shown(api, tiny_model):
+    model = api(ERROR, back_end="local-completions", model=str(tiny_model), num_concurrent=2)
+    with pytest.raises(UserError, match="Slow down"):
+        evaluate("scala_is", model)
+
+
+def test_a_blocked_prompt_of_a_stock_task_stops_the_run_as_before(api, tmp_path):
+    model = api(*[saying("já")] * ITEMS, FILTERED)
+    with pytest.raises(UserError, match=f"{ITEMS} answers are saved") as failure:
+        evaluate(
+            f"stock,{TASK}", model, include_path=write_stock_task(tmp_path, "stock"), apply_chat_template=True
+        )
+    assert "content_filter" in str(failure.value.__cause__)
+
+
 @pytest.mark.parametrize("concurrent", [1, 3])
-def test_a_filter_that_blocks_most_prompts_gives_no_score_and_is_asked_again(api, concurrent, tmp_path):
+def test_a_blocked_batch_does_not_count_against_its_other_prompts(api, concurrent):
+    settings = {"batch_size": 2, "num_concurrent": concurrent, "tokenizer_backend": None}
+    with pytest.raises(UserError, match="Use --batch_size 1"):
+        evaluate(TASK, api(FILTERED, back_end="local-completions", **settings))
+
+
+@pytest.mark.parametrize("concurrent", [1, 3])
+@pytest.mark.parametrize(
+    "blocked", [FILTERED, {"choices": [{"index": 0, "finish_reason": "content_filter"}]}]
+)
+def test_a_filter_that_blocks_most_prompts_gives_no_score_and_is_asked_again(
+    api, blocked, concurrent, tmp_path
+):
     cache = str(tmp_path / "cache")
     with pytest.raises(UserError, match=f"blocked 4 of the 6 prompts of {TASK}"):
-        run(api(saying("já"), saying("já"), FILTERED, num_concurrent=concurrent), use_cache=cache)
+        run(api(saying("já"), saying("já"), blocked, num_concurrent=concurrent), use_cache=cache)
     row = run(api(saying("já")), use_cache=cache)
     assert (len(api.bodies), row["unparsed,none"]) == (4, 0)
 

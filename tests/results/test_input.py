@@ -122,10 +122,12 @@ def test_no_secret_reaches_any_output(command, make_run, edited, tmp_path, model
     assert not any("SECRET" in output for output in outputs)
 
 
-def test_no_password_is_shown_in_a_folder_that_the_harness_named(command, make_run):
+def test_no_password_is_shown_in_a_folder_that_the_harness_named(command, make_run, caplog):
     one, other = (make_run(f"https://me:{word}@api.example/v1") for word in ("pw1", "pw2"))
     (first,), (second,) = one.iterdir(), other.iterdir()
-    shown = command("compare", first, second)
+    (first / "results_stock.json").write_text('{"results": {}, "configs": {}}')
+    shown = command("compare", first, second) + caplog.text
+    assert "Left out" in shown
     next(second.glob("results_*")).write_text("{")
     shown += command("compare", other, fails=True)
     assert "https__[hidden]/results_" in shown and not re.search(r"pw\d", shown)
