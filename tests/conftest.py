@@ -11,6 +11,8 @@ from hypothesis import settings
 from local_upstreams import Upstreams
 from upstream_layouts import serving
 
+from lm_eval_icelandic.errors import warn_once
+
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("quick")
 
@@ -46,6 +48,7 @@ def _no_downloads(request, monkeypatch, tmp_path):
     monkeypatch.setenv("LM_EVAL_ICELANDIC_DATA", str(tmp_path / "data"))
     # The harness's logger keeps its lines to itself, and so from caplog.
     monkeypatch.setattr(logging.getLogger("lm_eval"), "propagate", True)
+    warn_once.cache_clear()
 
 
 @pytest.fixture(scope="session")

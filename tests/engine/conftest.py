@@ -55,7 +55,9 @@ class Ask:
 
     def same_scores(self, stock, fast, pairs=pairs):
         expected, actual = self.score(stock, pairs), self.score(fast, pairs)
-        assert [value for value, _ in actual] == pytest.approx([value for value, _ in expected], abs=1e-4)
+        # A long sum's rounding grows with its size, and depends on the CPU's kernels.
+        close = pytest.approx([value for value, _ in expected], abs=1e-4, rel=5e-6)
+        assert [value for value, _ in actual] == close
         assert [greedy for _, greedy in actual] == [greedy for _, greedy in expected]
         return actual
 

@@ -28,6 +28,7 @@ def test_model(ask, both, small_model, caplog, model_type, options, reason):
 
 
 def test_encoder_decoder(ask, both, tokenizer, caplog):
+    torch.manual_seed(0)
     config = T5Config(vocab_size=len(tokenizer), d_model=16, d_ff=16, num_layers=1, decoder_start_token_id=0)
     stock, fast = both(AutoModelForSeq2SeqLM.from_config(config).eval())
     ask.same_scores(stock, fast)

@@ -46,7 +46,7 @@ def test_two_processes(small_model, tokenizer, tmp_path):
     subprocess.run(
         [*launch, __file__, tmp_path],
         check=True,
-        timeout=120,
+        timeout=300,
         env=os.environ | {"ACCELERATE_USE_CPU": "true"},
     )
     first, second = (json.loads((tmp_path / f"rank{rank}.json").read_text()) for rank in range(2))

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 from harness_runs import evaluate, record
-from lm_eval.models.huggingface import HFLM
+from lm_eval.api.registry import get_model
 
 TASKS = "scala_is,arc_is,nqii,rrn,azerbaijani_core"
 
@@ -40,7 +40,9 @@ def test_two_processes_give_the_results_of_one(back_end, machines, tiny_model, t
 
     (saved,) = tmp_path.rglob("results_*.json")
     several = json.loads(saved.read_bytes())
-    one = evaluate(TASKS, HFLM(str(tiny_model), device="cpu"), limit=3, gen_kwargs="max_gen_toks=6")
+    one = evaluate(
+        TASKS, get_model(back_end)(str(tiny_model), device="cpu"), limit=3, gen_kwargs="max_gen_toks=6"
+    )
     assert several["results"] == one["results"]
     assert [record(several, task) for task in one["configs"]] == [
         record(one, task) for task in one["configs"]
