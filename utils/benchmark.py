@@ -156,13 +156,15 @@ def parse_arguments() -> argparse.Namespace:
     add("--json", type=Path, metavar="FILE", help="write every figure here")
     add("--model", default="HuggingFaceTB/SmolLM2-135M")
     add("--device", default="cpu")
-    add("--tasks", nargs="+", default=catalogue.members("icelandic_suite"))
+    add("--tasks", nargs="+", default=["icelandic_suite"], help="tasks or our groups, with commas or spaces")
     add("--items", type=int, help="time hf-fast on this many items of each task")
     add("--dtypes", nargs="+", help="default: float32 bfloat16")
     add("--batch-sizes", nargs="+", type=int, help="for hf; each task counts its fastest (default: 1 8)")
     add("--no-server", action="store_true", help="leave llama.cpp out")
     add("harness", nargs="*", help="further arguments for lm_eval, after --")
     options = parser.parse_args()
+    names = ",".join(options.tasks).split(",")
+    options.tasks = [task for name in names for task in catalogue.members(name)]
     options.dtypes = options.dtypes or (["float32"] if options.quick else ["float32", "bfloat16"])
     options.batch_sizes = options.batch_sizes or ([1] if options.quick else [1, 8])
     return options
