@@ -76,6 +76,10 @@ def prompts(results, task):
     return [sample["arguments"][0][0] for sample in results["samples"][task]]
 
 
+def answers(results, task):
+    return [sample["filtered_resps"][0] for sample in results["samples"][task]]
+
+
 def write_stock_task(folder, name):
     """A generation task of the harness's own kind, with one row. Returns its --include_path."""
     (folder / "rows.json").write_text('{"q": "Hvar er Hekla?", "a": "Sunnan"}')

@@ -6,13 +6,15 @@ slice at a time; both add up in 32 bits and round once.
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
+
+from lm_eval_icelandic.overrides import replaced
 
 FEW_ROWS = range(2, 160)
 # With fewer rows, widening the weights costs more than it saves.
@@ -65,15 +67,11 @@ def _forward(linear: Linear, layer: Any, gives_logits: bool, inputs: Tensor) -> 
 @contextmanager
 def fast_matmuls(model: Any) -> Iterator[None]:
     """Use the faster products in the model's plain linear layers, until the block ends."""
-    changed, head = [], model.get_output_embeddings()
-    for layer in model.modules():
-        # A layer with a `forward` of its own has been hooked by another library, such as accelerate.
-        is_plain = type(layer) in (nn.Linear, Conv1D) and "forward" not in vars(layer)
-        if is_plain and (linear := _better_linear(layer.weight)):
-            layer.forward = partial(_forward, linear, layer, layer is head)
-            changed.append(layer)
-    try:
+    head = model.get_output_embeddings()
+    with ExitStack() as stack:
+        for layer in model.modules():
+            # A layer with a `forward` of its own has been hooked by another library, such as accelerate.
+            is_plain = type(layer) in (nn.Linear, Conv1D) and "forward" not in vars(layer)
+            if is_plain and (linear := _better_linear(layer.weight)):
+                stack.enter_context(replaced(layer, forward=partial(_forward, linear, layer, layer is head)))
         yield
-    finally:
-        for layer in changed:
-            del layer.forward

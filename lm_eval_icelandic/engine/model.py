@@ -14,6 +14,7 @@ from lm_eval.models.utils_hf import stop_sequences_criteria
 from tqdm import tqdm
 
 from lm_eval_icelandic.errors import logger
+from lm_eval_icelandic.overrides import share_out_items
 
 from .budget import Budget, within_memory
 from .decoding import Prompt, generate
@@ -68,9 +69,7 @@ class FastHFLM(HFLM):
         self.cache_tokens = cache_tokens
         self._logged: set[str] = set()
         self._encoder: SplicingEncoder | None = None
-        if hasattr(self, "accelerator"):
-            # `hf` shares out items only on a machine with several GPUs, and numbers its ranks per machine.
-            self._rank, self._world_size = self.accelerator.process_index, self.accelerator.num_processes
+        share_out_items(self)
 
     def tok_encode(self, string: str, *args: Any, **kwargs: Any) -> list[int]:
         if self._encoder and not args and not kwargs:

@@ -13,7 +13,7 @@ from typing import Any
 from requests import HTTPError
 
 from lm_eval_icelandic.errors import UserError, filtered_log
-from lm_eval_icelandic.harness.backend import replaced
+from lm_eval_icelandic.overrides import replaced
 from lm_eval_icelandic.safe_text import hide, secrets_in
 
 

@@ -1,7 +1,5 @@
 """What our tasks need to know about the model that the harness has loaded."""
 
-from collections.abc import Callable, Collection, Iterator
-from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 # Room for a chat model to think: a quarter of its context, and at most what every hosted API accepts.
@@ -36,35 +34,3 @@ class Backend:
 
     def thinking_room(self) -> int:
         return min(THINKING_TOKENS, self.context // _THINKING_SHARE) if self.context else THINKING_TOKENS
-
-
-@contextmanager
-def replaced(target: Any, **attributes: Any) -> Iterator[None]:
-    """Give an object other attributes until the block ends."""
-    before = {name: vars(target)[name] for name in attributes if name in vars(target)}
-    for name, value in attributes.items():
-        setattr(target, name, value)
-    try:
-        yield
-    finally:
-        for name in attributes:
-            delattr(target, name)
-        for name, value in before.items():
-            setattr(target, name, value)
-
-
-def generating_with(
-    lm: Any, mend: Callable[[Any], AbstractContextManager[None]], tasks: Collection[str]
-) -> AbstractContextManager[None]:
-    """Mend the model only while it generates for these tasks. A stock task generates as before."""
-    stock = lm.generate_until
-
-    def generate_until(requests: list[Any], **options: Any) -> list[str]:
-        own = [request for request in requests if request.task_name in tasks]
-        others = [request for request in requests if request.task_name not in tasks]
-        with mend(lm):
-            own_answers = iter(stock(own, **options) if own else [])
-        other_answers = iter(stock(others, **options) if others else [])
-        return [next(own_answers if request.task_name in tasks else other_answers) for request in requests]
-
-    return replaced(lm, generate_until=generate_until)

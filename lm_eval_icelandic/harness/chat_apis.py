@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from lm_eval_icelandic.errors import logger
-from lm_eval_icelandic.harness.backend import replaced
+from lm_eval_icelandic.overrides import replaced
 
 # Reasoning models that refuse a temperature. Written as "all but the old ones", a list that does not grow.
 _NO_TEMPERATURE = re.compile(

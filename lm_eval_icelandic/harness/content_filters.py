@@ -7,8 +7,8 @@ from typing import Any
 
 from lm_eval_icelandic.errors import UserError
 from lm_eval_icelandic.harness.api_failures import ReplyError
-from lm_eval_icelandic.harness.backend import replaced
 from lm_eval_icelandic.harness.options import DRAW_EXAMPLE
+from lm_eval_icelandic.overrides import replaced
 
 # Stands for the answer. Stored in users' caches.
 BLOCKED = "[blocked by a content filter]"

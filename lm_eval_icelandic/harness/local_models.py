@@ -1,4 +1,4 @@
-"""Mend `hf` and `hf-fast` for our tasks: how they share out items, and how they generate."""
+"""Mend how `hf` and `hf-fast` generate for our tasks."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,16 +6,10 @@ from itertools import groupby
 from typing import Any
 
 from lm_eval_icelandic.answers.thinking import MARKS
-from lm_eval_icelandic.harness.backend import replaced
+from lm_eval_icelandic.overrides import replaced
 
 # The endings of those settings of a model that say nothing of which token to choose, or of how many.
 _HARMLESS = ("_token_id", "use_cache", "cache_implementation", "_from_model_config", "transformers_version")
-
-
-def share_out_items(lm: Any) -> None:
-    """`hf` numbers its processes per machine, so on several it would skip and repeat items."""
-    if accelerator := getattr(lm, "accelerator", None):
-        lm._rank, lm._world_size = accelerator.process_index, accelerator.num_processes
 
 
 @contextmanager

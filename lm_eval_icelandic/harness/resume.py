@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -19,16 +19,19 @@ _OWNER = "lm-eval-icelandic: model"
 _WEIGHTS_READ = 16
 
 
-@contextmanager
-def answers_kept(lm: Any, backend: Backend) -> Iterator[Any]:
-    """Yield the model to run. Without --use_cache, one failure of an API would lose all its answers."""
+def answers_kept(lm: Any, backend: Backend) -> AbstractContextManager[Any]:
+    """Gives the model to run."""
     if isinstance(lm, CachingLM):
         _claim(lm, backend)
         if backend.is_api:
             forget_blocked(lm.dbdict)
-    if isinstance(lm, CachingLM) or not backend.is_api:
-        yield lm
-        return
+        return nullcontext(lm)
+    return _temporary_cache(lm, backend) if backend.is_api else nullcontext(lm)
+
+
+@contextmanager
+def _temporary_cache(lm: Any, backend: Backend) -> Iterator[CachingLM]:
+    """Without --use_cache, one failure of an API would lose all its answers."""
     prefix = Path(tempfile.mkdtemp(prefix="lm-eval-answers-")) / "answers"
     cached, saved = CachingLM(lm, f"{prefix}_rank{lm.rank}.db"), 0
     try:

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any
 
 from lm_eval_icelandic.errors import filtered_log
@@ -15,8 +15,9 @@ from lm_eval_icelandic.harness import (
     resume,
     summary,
 )
-from lm_eval_icelandic.harness.backend import Backend, generating_with
+from lm_eval_icelandic.harness.backend import Backend
 from lm_eval_icelandic.harness.task import IcelandicTask
+from lm_eval_icelandic.overrides import replaced, share_out_items
 
 
 def evaluate(original: Callable[..., Any], arguments: dict[str, Any]) -> Any:
@@ -46,14 +47,31 @@ def _mended(backend: Backend, ours: set[str]) -> Iterator[None]:
     lm = backend.lm
     with ExitStack() as stack:
         if backend.is_hf:
-            local_models.share_out_items(lm)
-            stack.enter_context(generating_with(lm, local_models.mended, ours))
+            share_out_items(lm)
+            stack.enter_context(_generating_with(lm, local_models.mended, ours))
         if backend.is_chat_api:
             stack.enter_context(chat_apis.mended(lm))
         if backend.is_api:
             stack.enter_context(api_failures.mended(lm))
-            stack.enter_context(generating_with(lm, content_filters.blocked_as_answers, ours))
+            stack.enter_context(_generating_with(lm, content_filters.blocked_as_answers, ours))
         yield
+
+
+def _generating_with(
+    lm: Any, mend: Callable[[Any], AbstractContextManager[None]], tasks: set[str]
+) -> AbstractContextManager[None]:
+    """Mend the model only while it generates for these tasks. A stock task generates as before."""
+    stock = lm.generate_until
+
+    def generate_until(requests: list[Any], **options: Any) -> list[str]:
+        own = [request for request in requests if request.task_name in tasks]
+        others = [request for request in requests if request.task_name not in tasks]
+        with mend(lm):
+            own_answers = iter(stock(own, **options) if own else [])
+        other_answers = iter(stock(others, **options) if others else [])
+        return [next(own_answers if request.task_name in tasks else other_answers) for request in requests]
+
+    return replaced(lm, generate_until=generate_until)
 
 
 def _tasks_in(tree: dict[Any, Any]) -> Iterator[tuple[str, Any]]:

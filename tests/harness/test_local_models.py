@@ -2,7 +2,7 @@
 
 import pytest
 import torch
-from harness_runs import evaluate, record, write_stock_task
+from harness_runs import answers, evaluate, record, write_stock_task
 from lm_eval.models.huggingface import HFLM
 from tokenizers.processors import TemplateProcessing
 from transformers import AutoModelForCausalLM, AutoTokenizer, T5Config, T5ForConditionalGeneration
@@ -21,10 +21,6 @@ def model(tiny_model):
 @pytest.fixture
 def tokenizer(tiny_model):
     return AutoTokenizer.from_pretrained(tiny_model)
-
-
-def written(results, task):
-    return [sample["filtered_resps"][0] for sample in results["samples"][task]]
 
 
 def say(model, tokens):
@@ -54,8 +50,8 @@ def test_a_models_own_settings_hold_only_for_stock_tasks(back_end, own, model, t
     plain = run()
     model.generation_config.update(**own)
     changed = run()
-    assert written(changed, "nqii") == written(plain, "nqii")
-    assert written(changed, "stock") != written(plain, "stock")
+    assert answers(changed, "nqii") == answers(plain, "nqii")
+    assert answers(changed, "stock") != answers(plain, "stock")
     assert own.items() <= model.generation_config.to_diff_dict().items()
 
 

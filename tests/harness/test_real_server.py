@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from benchmark_server import llama_server
-from harness_runs import evaluate
+from harness_runs import answers, evaluate
 from lm_eval.api.registry import get_model
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -24,10 +24,6 @@ def server(tmp_path_factory):
     )
     with llama_server(weights, slots=1, context=4096, options="--threads 1") as address:
         yield f"{address}/v1"
-
-
-def answers(results, task):
-    return [sample["filtered_resps"][0] for sample in results["samples"][task]]
 
 
 def test_chat_completions(server):

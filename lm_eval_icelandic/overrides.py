@@ -1,0 +1,26 @@
+"""Set attributes of a model that we did not write. Both our tasks and the engine do."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+
+@contextmanager
+def replaced(target: Any, **attributes: Any) -> Iterator[None]:
+    """Give an object other attributes until the block ends."""
+    before = {name: vars(target)[name] for name in attributes if name in vars(target)}
+    for name, value in attributes.items():
+        setattr(target, name, value)
+    try:
+        yield
+    finally:
+        for name in attributes:
+            delattr(target, name)
+        for name, value in before.items():
+            setattr(target, name, value)
+
+
+def share_out_items(lm: Any) -> None:
+    """`hf` shares out items only on a machine with several GPUs, and numbers its processes per machine."""
+    if accelerator := getattr(lm, "accelerator", None):
+        lm._rank, lm._world_size = accelerator.process_index, accelerator.num_processes
