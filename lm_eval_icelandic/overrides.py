@@ -18,9 +18,3 @@ def replaced(target: Any, **attributes: Any) -> Iterator[None]:
             delattr(target, name)
         for name, value in before.items():
             setattr(target, name, value)
-
-
-def share_out_items(lm: Any) -> None:
-    """`hf` shares out items only on a machine with several GPUs, and numbers its processes per machine."""
-    if accelerator := getattr(lm, "accelerator", None):
-        lm._rank, lm._world_size = accelerator.process_index, accelerator.num_processes

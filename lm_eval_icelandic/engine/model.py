@@ -13,8 +13,8 @@ from lm_eval.models.utils import handle_stop_sequences, normalize_gen_kwargs, po
 from lm_eval.models.utils_hf import stop_sequences_criteria
 from tqdm import tqdm
 
+from lm_eval_icelandic.engine.processes import share_out_items
 from lm_eval_icelandic.errors import logger
-from lm_eval_icelandic.overrides import share_out_items
 
 from .budget import Budget, within_memory
 from .decoding import Prompt, generate

@@ -17,7 +17,7 @@ from lm_eval_icelandic.harness import (
 )
 from lm_eval_icelandic.harness.backend import Backend
 from lm_eval_icelandic.harness.task import IcelandicTask
-from lm_eval_icelandic.overrides import replaced, share_out_items
+from lm_eval_icelandic.overrides import replaced
 
 
 def evaluate(original: Callable[..., Any], arguments: dict[str, Any]) -> Any:
@@ -47,6 +47,9 @@ def _mended(backend: Backend, ours: set[str]) -> Iterator[None]:
     lm = backend.lm
     with ExitStack() as stack:
         if backend.is_hf:
+            # Imported here, so that a run on an API does not wait for torch.
+            from lm_eval_icelandic.engine.processes import share_out_items
+
             share_out_items(lm)
             stack.enter_context(_generating_with(lm, local_models.mended, ours))
         if backend.is_chat_api:
