@@ -13,15 +13,16 @@ from lm_eval.models.utils import handle_stop_sequences, normalize_gen_kwargs, po
 from lm_eval.models.utils_hf import stop_sequences_criteria
 from tqdm import tqdm
 
-from lm_eval_icelandic.engine.processes import share_out_items
 from lm_eval_icelandic.errors import logger
+from lm_eval_icelandic.overrides import replaced
 
 from .budget import Budget, within_memory
 from .decoding import Prompt, generate
 from .encoding import SplicingEncoder
 from .forward import packed_forward
+from .processes import share_out_items
 from .scoring import Continuation, score
-from .support import model_obstacle, settings_obstacle
+from .support import misleads_logits_cache, model_obstacle, settings_obstacle
 
 # By default, keep as many keys and values as `hf` would at `batch_size`, but count it as at least this.
 MIN_BATCH_SIZE = 8
@@ -88,7 +89,8 @@ class FastHFLM(HFLM):
         self, requests: list, disable_tqdm: bool = False, override_bs: int | None = None
     ) -> list[tuple[float, bool]]:
         if self._falls_back(model_obstacle(self.model)):
-            with evaluating(self.model):
+            cached = self.logits_cache and not misleads_logits_cache(requests)
+            with evaluating(self.model), replaced(self, logits_cache=cached):
                 return super()._loglikelihood_tokens(requests, disable_tqdm, override_bs)
 
         jobs = {key: self._continuation(*request[1:]) for key, request in enumerate(requests)}

@@ -1,4 +1,4 @@
-"""Which models and generation settings the fast path is known to compute exactly."""
+"""Which models and generation settings the fast path computes exactly, and where the stock path errs."""
 
 from typing import Any
 
@@ -57,3 +57,12 @@ def settings_obstacle(settings: dict[str, Any]) -> str | None:
         if name not in KNOWN_SETTINGS and value is not None and value != OFF.get(name, False):
             return f"the fast path generates only greedily, and not with {name}={value}"
     return None
+
+
+def misleads_logits_cache(requests: list) -> bool:
+    """Given one text split at two places, the stock path scores the shorter ending by the wrong logits."""
+    starts: dict[int, int] = {}
+    return any(
+        starts.setdefault(hash((*context, *ending[:-1])), len(context)) != len(context)
+        for _, context, ending in requests
+    )

@@ -95,12 +95,15 @@ def small_model(tokenizer):
 
 @pytest.fixture(scope="session")
 def both(tokenizer):
-    """Return `hf` and `hf-fast` over one loaded model. Small packs make every request span several."""
+    """Return `hf` and `hf-fast` over one loaded model. Small packs make every request span several.
+
+    `hf` has no logits cache here, because that misreads one text split at two places.
+    """
 
     def build(model, pack_tokens=48, cache_tokens=None, **arguments):
         arguments = {"tokenizer": tokenizer} | arguments
         fast = FastHFLM(model, pack_tokens=pack_tokens, cache_tokens=cache_tokens, **arguments)
-        return HFLM(model, **arguments), fast
+        return HFLM(model, logits_cache=False, **arguments), fast
 
     return build
 

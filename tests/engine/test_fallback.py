@@ -27,6 +27,15 @@ def test_model(ask, both, small_model, caplog, model_type, options, reason):
     assert [reason in notice for notice in notices(caplog)] == [True]
 
 
+@pytest.mark.parametrize("model_type", ["llama", "mamba"], ids=["fast path", "stock path"])
+def test_one_text_split_at_two_places(ask, both, small_model, model_type):
+    fast = both(small_model(model_type))[1]
+    pairs = [("Answer:", " it is 17."), ("Answer: it", " is 17."), ("Answer:", " it")]
+    (whole, _), (rest, _), (first, _) = ask.score(fast, pairs)
+    assert rest == pytest.approx(whole - first, abs=1e-4)
+    assert fast.logits_cache
+
+
 def test_encoder_decoder(ask, both, tokenizer, caplog):
     torch.manual_seed(0)
     config = T5Config(vocab_size=len(tokenizer), d_model=16, d_ff=16, num_layers=1, decoder_start_token_id=0)
