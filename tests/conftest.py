@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 from socket import getaddrinfo
+from time import sleep
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -84,6 +86,8 @@ def upstreams(monkeypatch):
         )
         monkeypatch.setattr("socket.getaddrinfo", only_loopback)
         monkeypatch.delenv("HF_DATASETS_OFFLINE")
+        # A wait for a process keeps the real sleep, or it would take a whole core.
+        monkeypatch.setattr("subprocess.time", SimpleNamespace(sleep=sleep))
         monkeypatch.setattr("time.sleep", lambda seconds: local.pauses.append(seconds))
         local.pauses = []
         yield local

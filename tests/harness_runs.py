@@ -48,7 +48,6 @@ class Scripted(LM):
 def _quiet_environment_report():
     """The harness lists every installed package after each run, which takes seconds."""
     lm_eval.evaluator.add_env_info = lambda results: None
-    lm_eval.evaluator.set_torch_seed = lambda seed: None
 
 
 def evaluate(tasks, model=None, options=None, include_path=None, **settings):
@@ -65,7 +64,9 @@ def evaluate(tasks, model=None, options=None, include_path=None, **settings):
 
     if isinstance(model, Scripted):
         manager.load = load_and_tell_model
-    return lm_eval.simple_evaluate(model=model, tasks=tasks.split(","), task_manager=manager, **settings)
+    return lm_eval.simple_evaluate(
+        model=model, tasks=tasks.split(","), task_manager=manager, torch_random_seed=None, **settings
+    )
 
 
 def record(results, task):

@@ -37,5 +37,5 @@ def llama_server(model: Path, slots: int, context: int, options: str) -> Iterato
 def _is_ready(address: str) -> bool:
     try:
         return requests.get(f"{address}/health", timeout=5).ok
-    except requests.ConnectionError:
+    except (requests.ConnectionError, requests.Timeout):
         return False

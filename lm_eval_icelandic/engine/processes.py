@@ -21,6 +21,8 @@ def _gather_and_close(obj: Any, dst: int = 0) -> list[Any] | None:
     end its threads, because torch's own modules keep it alive.
     """
     gathered = [None] * distributed.get_world_size() if distributed.get_rank() == dst else None
+    # Making a group would wait for a dead process, and give up on a slow one after half an hour.
+    distributed.barrier()
     group = distributed.new_group(backend="gloo")
     try:
         distributed.gather_object(obj, gathered, dst=dst, group=group)

@@ -33,7 +33,14 @@ def test_one_text_split_at_two_places(ask, both, small_model, model_type):
     pairs = [("Answer:", " it is 17."), ("Answer: it", " is 17."), ("Answer:", " it")]
     (whole, _), (rest, _), (first, _) = ask.score(fast, pairs)
     assert rest == pytest.approx(whole - first, abs=1e-4)
-    assert fast.logits_cache
+
+
+def test_one_token_choices_still_share_a_pass(ask, both, small_model, passes):
+    fast = both(small_model("mamba"))[1]
+    ask.score(fast, [("Answer:", " it is"), ("Answer: it", " is")])
+    sizes = passes(fast.model)
+    ask.score(fast, [("Answer:", " it"), ("Answer:", " is")])
+    assert len(sizes) == 1
 
 
 def test_encoder_decoder(ask, both, tokenizer, caplog):

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from harness_runs import evaluate, record
+from harness_runs import evaluate, record, write_stock_task
 from lm_eval.api.registry import get_model
 
 TASKS = "scala_is,arc_is,nqii,rrn,azerbaijani_core"
@@ -60,3 +60,16 @@ def test_data_is_prepared_once_and_too_few_items_end_every_process(upstreams, ti
     printed = capfd.readouterr().err
     assert printed.count("UserError: winogrande_is has 1 items to score, too few for 2 processes") == 2
     assert (printed.count("Preparing winogrande_is"), list(upstreams.downloads.values())) == (1, [1])
+
+
+def test_a_process_that_fails_after_the_last_request_ends_the_other(tiny_model, tmp_path, capfd):
+    task = tmp_path / "stock.yaml"
+    write_stock_task(tmp_path, task.stem)
+    (tmp_path / "rows.json").write_text((tmp_path / "rows.json").read_text() * 2)
+    task.write_text(task.read_text().removesuffix("}") + ', "process_results": !function judge.score}')
+    (tmp_path / "judge.py").write_text(
+        "import os\nscore = lambda *_: {'exact_match': 1 / (os.environ['RANK'] == '0')}"
+    )
+    arguments = ["--model=hf-fast", f"--model_args=pretrained={tiny_model}", f"--tasks={task}"]
+    assert launch(2, *arguments, "--gen_kwargs", "max_gen_toks=1") == [1, 1]
+    assert "ZeroDivisionError" in capfd.readouterr().err
