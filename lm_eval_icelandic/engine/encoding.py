@@ -1,6 +1,9 @@
 """Tokenize a text that begins like the one before it, without going over the shared part again."""
 
 from collections.abc import Callable
+from typing import Any
+
+from tokenizers.models import BPE
 
 from .tree import shared_length
 
@@ -8,6 +11,11 @@ from .tree import shared_length
 OVERLAP_CHARS = 160
 # A tokenizer that starts mid-text must be back in step for this many tokens before the splice.
 OVERLAP_TOKENS = 8
+
+
+def can_splice(tokenizer: Any) -> bool:
+    """A Unigram model splits a word as a whole, so the end of a long one can change its first token."""
+    return hasattr(tokenizer, "backend_tokenizer") and isinstance(tokenizer.backend_tokenizer.model, BPE)
 
 
 class SplicingEncoder:

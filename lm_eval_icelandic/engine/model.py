@@ -18,7 +18,7 @@ from lm_eval_icelandic.overrides import replaced
 
 from .budget import Budget, within_memory
 from .decoding import Prompt, generate
-from .encoding import SplicingEncoder
+from .encoding import SplicingEncoder, can_splice
 from .forward import packed_forward
 from .processes import share_out_items
 from .scoring import Continuation, score
@@ -79,7 +79,8 @@ class FastHFLM(HFLM):
 
     def loglikelihood(self, requests: list[Instance], disable_tqdm: bool = False) -> list[tuple[float, bool]]:
         encode = super().tok_encode
-        self._encoder = SplicingEncoder(encode, partial(encode, add_special_tokens=False))
+        if can_splice(self.tokenizer):
+            self._encoder = SplicingEncoder(encode, partial(encode, add_special_tokens=False))
         try:
             return super().loglikelihood(requests, disable_tqdm=disable_tqdm)
         finally:

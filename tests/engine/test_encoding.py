@@ -5,7 +5,8 @@ from functools import partial
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tokenizers import SentencePieceBPETokenizer, SentencePieceUnigramTokenizer
+from tokenizers import SentencePieceBPETokenizer, Tokenizer
+from tokenizers.models import Unigram
 from tokenizers.pre_tokenizers import Metaspace
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
@@ -30,18 +31,15 @@ SPECIAL = "<|endoftext|>"
 texts = st.lists(st.sampled_from([*PIECES, SPECIAL]), max_size=30).map("".join)
 
 
-@pytest.fixture(
-    scope="module", params=["HuggingFaceTB/SmolLM2-135M", "openai-community/gpt2", "bpe", "unigram"]
-)
+@pytest.fixture(scope="module", params=["HuggingFaceTB/SmolLM2-135M", "openai-community/gpt2", "trained"])
 def any_tokenizer(request):
     if "/" in request.param:
         return AutoTokenizer.from_pretrained(request.param)
-    trained = SentencePieceBPETokenizer() if request.param == "bpe" else SentencePieceUnigramTokenizer()
-    if request.param == "bpe":  # As in Llama 2 and Gemma, merges may cross spaces.
-        trained.pre_tokenizer = Metaspace(prepend_scheme="first", split=False)
-    unknown = {"unk_token": "<unk>"} if request.param == "unigram" else {}
+    trained = SentencePieceBPETokenizer()
+    # As in Llama 2 and Gemma, merges may cross spaces.
+    trained.pre_tokenizer = Metaspace(prepend_scheme="first", split=False)
     corpus = [first + second for first in PIECES for second in PIECES]
-    trained.train_from_iterator(corpus, 60, special_tokens=["<unk>", SPECIAL], show_progress=False, **unknown)
+    trained.train_from_iterator(corpus, 60, special_tokens=["<unk>", SPECIAL], show_progress=False)
     return PreTrainedTokenizerFast(tokenizer_object=trained._tokenizer)
 
 
@@ -66,3 +64,19 @@ def test_the_shots_are_tokenized_once(ask, both, small_model, monkeypatch):
     )
     ask.score(fast, [(f"{shots} {n}", " it") for n in range(3)])
     assert sum(length >= len(shots) for length in lengths) == 1
+
+
+def test_a_unigram_tokenizer_reads_each_text_whole(ask, both, small_model):
+    """One more "a" at the end turns the first token from "b" into "ba"."""
+    pieces = {"</s>": 0, "b": -1, "ba": -1, "aa": -1, "c": -1, "ac": -10, "a": -20}
+    unigram = Tokenizer(Unigram(list(pieces.items()), unk_id=0))
+    tokenizer = PreTrainedTokenizerFast(tokenizer_object=unigram, eos_token="</s>")
+    pairs = [("b" + "a" * length + "c", "c") for length in (400, 401)]
+    ask.same_scores(*both(small_model(), tokenizer=tokenizer), pairs)
+
+
+def test_the_back_end_tokenizes_shared_shots_once(ask, both, small_model, tokenizer, monkeypatch):
+    fast, shots, read, encode = both(small_model())[1], "it is " * 200, [], tokenizer.encode
+    monkeypatch.setattr(tokenizer, "encode", lambda text, **more: read.append(text) or encode(text, **more))
+    ask.score(fast, [(f"{shots}{n}", " it") for n in range(5)])
+    assert sum(text.startswith(shots) for text in read) == 1
