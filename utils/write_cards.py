@@ -62,7 +62,7 @@ def measure_all() -> dict[str, dict]:
     at_hand = {
         name: (spec, folder.load(spec.source, **spec.source_args))
         for name, spec in carded().items()
-        if folder.path_of(spec.source).exists() or not source(spec.source).files
+        if folder.is_ready(spec.source)
     }
     return {name: measure(spec, data) for name, (spec, data) in at_hand.items() if data.status != STAND_IN}
 

@@ -79,12 +79,9 @@ class FastHFLM(HFLM):
 
     def loglikelihood(self, requests: list[Instance], disable_tqdm: bool = False) -> list[tuple[float, bool]]:
         encode = super().tok_encode
-        if can_splice(self.tokenizer):
-            self._encoder = SplicingEncoder(encode, partial(encode, add_special_tokens=False))
-        try:
+        encoder = SplicingEncoder(encode, partial(encode, add_special_tokens=False))
+        with replaced(self, _encoder=encoder if can_splice(self.tokenizer) else None):
             return super().loglikelihood(requests, disable_tqdm=disable_tqdm)
-        finally:
-            self._encoder = None
 
     def _loglikelihood_tokens(
         self, requests: list, disable_tqdm: bool = False, override_bs: int | None = None

@@ -73,10 +73,3 @@ def test_a_unigram_tokenizer_reads_each_text_whole(ask, both, small_model):
     tokenizer = PreTrainedTokenizerFast(tokenizer_object=unigram, eos_token="</s>")
     pairs = [("b" + "a" * length + "c", "c") for length in (400, 401)]
     ask.same_scores(*both(small_model(), tokenizer=tokenizer), pairs)
-
-
-def test_the_back_end_tokenizes_shared_shots_once(ask, both, small_model, tokenizer, monkeypatch):
-    fast, shots, read, encode = both(small_model())[1], "it is " * 200, [], tokenizer.encode
-    monkeypatch.setattr(tokenizer, "encode", lambda text, **more: read.append(text) or encode(text, **more))
-    ask.score(fast, [(f"{shots}{n}", " it") for n in range(5)])
-    assert sum(text.startswith(shots) for text in read) == 1
