@@ -1,5 +1,6 @@
 """The task YAMLs as typed records. Reading them here does not import the harness, which is slow."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import pairwise
@@ -92,6 +93,16 @@ def groups() -> dict[str, list[str]]:
 def members(name: str) -> list[str]:
     """The tasks that a group or task name stands for."""
     return leaves(name, groups())
+
+
+def shortest(names: Iterable[str]) -> str:
+    """A --tasks value for these tasks, in which our groups stand for their members."""
+    left, chosen = list(names), []
+    for group in sorted(groups(), key=lambda group: -len(members(group))):
+        if (own := set(members(group))) <= set(left):
+            chosen.append(group)
+            left = [name for name in left if name not in own]
+    return ",".join([*chosen, *left])
 
 
 def leaves(name: str, children: dict[str, list[str]]) -> list[str]:

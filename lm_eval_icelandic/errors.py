@@ -14,6 +14,15 @@ class UserError(Exception):
     """Something the user can put right. The message names the cause and the way out."""
 
 
+class BadArgument(UserError, ValueError):
+    """For the back end, whose callers expect the ValueError that `hf` would raise."""
+
+
+def cause_of(error: BaseException) -> str:
+    """An error on one line. The Hub's client blames the connection for everything, and chains the cause."""
+    return " ".join(str(error.__cause__ or error).split()).rstrip(".") or type(error).__name__
+
+
 @contextmanager
 def filtered_log(name: str, keep: Callable[[logging.LogRecord], bool]) -> Iterator[None]:
     """Drop or change the lines of one of the harness's loggers until the block ends."""

@@ -1,9 +1,16 @@
 """Write a file whole, and refuse one that is too large to be the right one."""
 
+import errno
 import os
 from pathlib import Path
 
 from lm_eval_icelandic.errors import UserError
+
+_DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR)
+
+
+def is_disk_error(error: BaseException) -> bool:
+    return getattr(error, "errno", None) in _DISK_ERRORS
 
 
 def write_atomically(path: Path, text: str) -> None:

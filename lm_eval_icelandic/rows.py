@@ -31,13 +31,6 @@ def make_row(group: str | None = None, **fields: Any) -> Row:
     return {"id": fingerprint(row), "group": fingerprint(related), **row}
 
 
-def is_whole(row: Row) -> bool:
-    """Whether a row has something to ask, and an answer that a model could give."""
-    texts = [main_text(row), row.get("target", "-"), *row.get("answers", []), *row.get("choices", [])]
-    has_option = "choices" not in row or ord(row["label"]) - ord("a") < len(row["choices"])
-    return has_option and all(text.strip() for text in texts)
-
-
 def distinct(rows: Iterable[Row]) -> list[Row]:
     return list({row["id"]: row for row in rows}.values())
 

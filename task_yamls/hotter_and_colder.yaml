@@ -1,4 +1,4 @@
 include: bases/sentiment.yml
 task: hotter_and_colder
 source: hotter_and_colder
-metadata: {version: 1}
+metadata: {version: 2}

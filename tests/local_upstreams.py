@@ -7,10 +7,10 @@ from dataclasses import replace
 from http.server import BaseHTTPRequestHandler
 from urllib.parse import unquote, urlsplit
 
-from upstream_layouts import as_blog, as_file, as_mim_gold, as_squad, file_name, sha256
+from upstream_layouts import as_blog, as_file, as_squad, as_zip, file_name, sha256
 
 from lm_eval_icelandic.data.source import source
-from lm_eval_icelandic.data.upstream import HubFile
+from lm_eval_icelandic.data.upstream import ArchivedFile, HubFile
 
 ROWS = 60
 
@@ -47,9 +47,9 @@ def _lines(role):
 
 OPTIONS = ["einn", "tveir", "þrír", "fjórir"]
 CONTENT = {
-    "mim_gold_ner": lambda _: as_mim_gold(
-        [f"Jón\tB-Person\nkom\tO\n{1900 + n}\tB-Date" for n in range(ROWS)]
-    ),
+    "mim_gold_ner": lambda genre: "\n\n".join(
+        f"Jón\tB-Person\n{genre}\tO\n{1900 + n}\tB-Date" for n in range(5)
+    ).encode(),
     "scala_is": _rows(lambda text, n: {"text": text, "label": ("correct", "incorrect")[n % 2]}),
     "nqii": lambda role: as_squad(
         _rows(
@@ -117,6 +117,15 @@ CONTENT = {
 }
 
 
+def save(name, where, files=None):
+    """A source's files in a folder, at the upstream's paths, as a user would have them."""
+    for role, content in (files or contents(name)).items():
+        path = where / file_name(source(name).files[role])
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    return where
+
+
 def contents(name, change=lambda rows: rows):
     """Each of a source's files by role, as bytes."""
     made = {role: change(CONTENT[name](role)) for role in source(name).files}
@@ -132,28 +141,43 @@ class Upstreams:
     def __init__(self, monkeypatch):
         self.monkeypatch, self.files, self.faults = monkeypatch, {}, {}
         self.downloads, self.headers, self.address = Counter(), [], None
+        self.content_types = {}
 
-    def publish(self, name, files=None):
-        """Serve a source's files, and point the source at them."""
-        moved = {}
-        for role, content in (files or contents(name)).items():
-            file = source(name).files[role]
-            if isinstance(file, HubFile):
-                moved[role], path = file, f"/datasets/{file.repo}/resolve/{file.revision}/{file_name(file)}"
-            else:
-                path = f"/{name}/{file.path}"
-                moved[role] = replace(
-                    file, address=self.address + path, sha256=file.sha256 and sha256(content)
-                )
-            self.files[path] = content
+    def publish(self, name, files=None, **changes):
+        """Serve a source's files at their first addresses, and point the source and its checksums at them."""
+        record, files = source(name), files or contents(name)
+        moved = {role: self._moved(name, record.files[role], content) for role, content in files.items()}
+        for role, file in moved.items():
+            if isinstance(file, ArchivedFile):
+                self.files[self.path_of(file)] = as_zip({moved[one].path: files[one] for one in files})
+                break
+            self.files[self.path_of(file)] = files[role]
         self.monkeypatch.setattr(
-            f"lm_eval_icelandic.sources.{name}.SOURCE", replace(source(name), files=moved)
+            f"lm_eval_icelandic.sources.{name}.SOURCE", replace(record, files=moved, **changes)
         )
 
-    def publish_blog(self, comments, per_page=2):
-        archive, pages = as_blog(self.address, comments, per_page)
+    def path_of(self, file):
+        if isinstance(file, HubFile):
+            return f"/datasets/{file.repo}/resolve/{file.revision}/{file_name(file)}"
+        return urlsplit(file.address).path
+
+    def _moved(self, name, file, content):
+        """An archive keeps its real checksum, which is then as wrong as a second-hand one can be."""
+        if isinstance(file, ArchivedFile):
+            return replace(file, archive=self._moved(name, file.archive, None), sha256=sha256(content))
+        if isinstance(file, HubFile):
+            return file
+        return replace(
+            file,
+            address=f"{self.address}/{name}/{file.path}",
+            sha256=file.sha256 and (sha256(content) if content else file.sha256),
+            fallback=file.fallback and self._moved(f"second/{name}", file.fallback, content),
+        )
+
+    def publish_blog(self, comments, per_page=2, change=lambda judgements: judgements):
+        judgements, pages = as_blog(self.address, comments, per_page)
         self.files |= pages
-        self.publish("hotter_and_colder", {"archive": archive})
+        self.publish("hotter_and_colder", {"table": as_file(".csv", change(judgements))})
 
     def handler(self):
         upstreams = self
@@ -167,6 +191,8 @@ class Upstreams:
                 self.send_header("Content-Length", len(content))
                 self.send_header("ETag", f'"{zlib.crc32(content)}"')
                 self.send_header("X-Repo-Commit", "0" * 40)
+                if path in upstreams.content_types:
+                    self.send_header("Content-Type", upstreams.content_types[path])
                 if status == 301:
                     self.send_header(
                         "Location", upstreams.address.replace("127.0.0.1", "localhost") + "/elsewhere"

@@ -14,16 +14,19 @@ from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from unittest import mock
 
-from upstream_layouts import Records, as_blog, as_file, as_mim_gold, as_squad, file_name, serving
+from upstream_layouts import Records, as_blog, as_file, as_squad, file_name, serving
 
 from lm_eval_icelandic import cli
-from lm_eval_icelandic.data import blog_comments, folder
+from lm_eval_icelandic.data import folder, scrape
 from lm_eval_icelandic.data.dataset import STAND_IN, Dataset
 from lm_eval_icelandic.data.source import Sizes, source
+from lm_eval_icelandic.data.status import judged
 from lm_eval_icelandic.data.tables import conll_sentences, read_table
 from lm_eval_icelandic.errors import logger
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
+# These are read where they lie.
+UNCHANGED = {"mim_gold_ner": "mim_gold_ner_2", "ice_and_fire": "ice_and_fire/rebuilt"}
 STAND_INS = {
     "hotter_and_colder": "mbl.is headlines",
     "rrn": "Wikipedia articles and their openings",
@@ -49,10 +52,6 @@ def upstream_files() -> dict[str, dict[str, Records | bytes]]:
         records("icelandic_qa/train_sample.jsonl"),
     )
     mmlu, tumlu = records("mmlu_is/train_sample.jsonl"), records("tumlu_mini_az/test/*.jsonl")
-    mim = "\n\n".join(
-        (SHARED / f"mim_gold_ner/{name}.txt").read_text("utf-8").strip()
-        for name in ("train_part", "valid", "test")
-    )
     wikiann = conll_sentences((SHARED / "wikiann/az/dev-az.tsv").read_text("utf-8").split("\n"))
     sentences = [
         {"tokens": [cells[0] for _, cells in lines], "tags": [cells[-1] for _, cells in lines]}
@@ -61,7 +60,6 @@ def upstream_files() -> dict[str, dict[str, Records | bytes]]:
     ]
     wmt = {path.name: path.read_bytes() for path in SHARED.glob("wmt_en_is/*/*")}
     return {
-        "mim_gold_ner": {"archive": as_mim_gold(mim.split("\n\n"))},
         "scala_is": {
             split: records(f"scala_is/early_2022/{name}.jsonl")
             for split, name in zip(Sizes._fields, ("train", "val", "test"), strict=True)
@@ -112,21 +110,19 @@ def prepare_hotter_and_colder(scratch: Path) -> Dataset:
         def log_message(self, *_: object) -> None:
             pass
 
-    blog_comments.PAUSE_SECONDS = 0
-    # Splits are drawn on links, so the port, which changes, is added only as a page is asked for.
-    archive, pages = as_blog("", comments, per_page=30)
-    download = blog_comments.download_page
+    scrape.PAUSE_SECONDS = 0
+    # Splits are drawn on links, so the port, which changes, is put in only as a page is asked for.
+    site, download = "http://127.0.0.1", scrape.download_page
+    judgements, pages = as_blog(site, comments, per_page=30)
+    (scratch / "table.csv").write_bytes(as_file(".csv", judgements))
     with (
-        serving(Blog) as site,
+        serving(Blog) as address,
         # The pages come from this process, so the offline switches do not apply.
-        mock.patch.object(blog_comments, "require_online"),
-        mock.patch.object(
-            blog_comments, "download_page", lambda session, page: download(session, site + page)
-        ),
+        mock.patch.object(scrape, "require_online"),
+        mock.patch.object(scrape, "download_page", lambda s, page: download(s, page.replace(site, address))),
     ):
-        (scratch / "archive.zip").write_bytes(archive)
         record = source("hotter_and_colder")
-        return folder.judged(record, record.read(scratch / "archive.zip"))
+        return judged(record, record.read(scratch / "table.csv"))
 
 
 def main() -> None:
@@ -140,6 +136,7 @@ def main() -> None:
         # Not in the target, where a stop would leave stand-ins that are not yet marked.
         os.environ[folder.VARIABLE] = f"{scratch}/data"
         datasets = {name: prepare(name, files, Path(scratch)) for name, files in upstream_files().items()}
+        datasets |= {name: folder.fetch(name, SHARED / path) for name, path in UNCHANGED.items()}
         datasets["hotter_and_colder"] = prepare_hotter_and_colder(Path(scratch))
     for name, text in STAND_INS.items():
         datasets[name] = replace(datasets[name], status=STAND_IN, note=f"stand-in: {text}")

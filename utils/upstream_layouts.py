@@ -16,7 +16,6 @@ import pyarrow
 import pyarrow.parquet
 
 from lm_eval_icelandic.data.upstream import Upstream
-from lm_eval_icelandic.sources import hotter_and_colder, mim_gold_ner
 
 Records = list[dict]
 
@@ -58,19 +57,8 @@ def as_squad(records: Records) -> bytes:
     return json.dumps({"data": list(map(article, records))}).encode()
 
 
-def as_mim_gold(sentences: list[str]) -> bytes:
-    """Sentences of token-tab-tag lines, dealt out over the genres."""
-    genres = mim_gold_ner.GENRES
-    return as_zip(
-        {
-            f"MIM-GOLD-2_0/{genre}.txt": "\n\n".join(sentences[index :: len(genres)]).encode()
-            for index, genre in enumerate(genres)
-        }
-    )
-
-
-def as_blog(site: str, comments: list[tuple[str, str]], per_page: int) -> tuple[bytes, dict[str, bytes]]:
-    """Hotter and Colder's archive for these (text, label) pairs, and the pages that it links to, by path."""
+def as_blog(site: str, comments: list[tuple[str, str]], per_page: int) -> tuple[Records, dict[str, bytes]]:
+    """Hotter and Colder's table for these (text, label) pairs, and the pages that it links to, by path."""
     judgements, pages = [], {}
     for number, (text, label) in enumerate(comments):
         path, when = (
@@ -91,8 +79,7 @@ def as_blog(site: str, comments: list[tuple[str, str]], per_page: int) -> tuple[
             f'<div class="comment odd registered"><div class="comment-body"><p>{html.escape(text)}</p></div>'
             f'<p class="comment-signature">Gestur, {signed}</p></div>'
         )
-    archive = as_zip({hotter_and_colder.TABLE: as_file(".csv", judgements)})
-    return archive, {path: page.encode() for path, page in pages.items()}
+    return judgements, {path: page.encode() for path, page in pages.items()}
 
 
 def sha256(content: bytes) -> str:

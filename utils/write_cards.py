@@ -76,19 +76,20 @@ def card(spec: TaskSpec, measured: dict | None) -> str:
     kind, row = KINDS[spec.kind](spec, splits), splits["test"][0]
     base = BasePrompts(kind, splits["train"][: min(1, spec.num_fewshot or 0)])
     sizes = " / ".join(f"{size:,}" for size in (measured and measured["sizes"]) or record.sizes)
+    is_whole = measured and measured["sizes"]
     lengths = "not measured: the real rows were not at hand"
     if measured:
         lengths = "mean {mean:,}, least {least:,}, most {most:,} characters, over {items:,} items".format(
             **measured
         )
-        lengths += "" if measured["sizes"] else " of a partial copy"
+        lengths += "" if is_whole else " of a partial copy"
     facts = {
         "Origin": record.origin.value,
         "Labelled by": record.labelled_by,
         "Licence": record.licence,
         "Cite": record.citation,
         "Upstream": record.homepage,
-        "Train / validation / test": sizes if measured and measured["sizes"] else f"at most {sizes}",
+        "Train / validation / test": sizes if is_whole else record.expected_sizes or f"at most {sizes}",
         "Recipe": record.recipe,
         "Shots": spec.num_fewshot or 0,
         "Metrics": ", ".join(f"`{metric}`" for metric in spec.metrics),

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from lm_eval_icelandic.data.source import Found, Sizes
+from lm_eval_icelandic.data.tally import Tally
 from lm_eval_icelandic.errors import UserError
 from lm_eval_icelandic.rows import Row
 
@@ -105,7 +106,7 @@ def generate(
                 while (row := make(nouns.take(gender), asked, draws)) is None:
                     pass
                 splits[split].append(row)
-    return Found(splits, sum(map(len, splits.values())))
+    return Found(splits, Tally(rows=sum(map(len, splits.values()))))
 
 
 class _Nouns:

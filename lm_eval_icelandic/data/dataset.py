@@ -1,14 +1,15 @@
 """A prepared dataset, and the one JSON file that stores it."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from lm_eval_icelandic.errors import UserError
 from lm_eval_icelandic.files import write_atomically
 from lm_eval_icelandic.rows import Splits, fingerprint
 
-FORMAT = 1
+# Format 1 lacks `unusable` and `filtered`.
+FORMAT = 2
 FULL, PARTIAL, STAND_IN, SAMPLE = "full", "partial", "stand-in", "sample"
 
 
@@ -19,6 +20,9 @@ class Dataset:
     status: str = FULL
     note: str = ""
     gone: int = 0
+    # How many of the upstream's rows were left out, by reason: as damaged, and by the recipe.
+    unusable: dict[str, int] = field(default_factory=dict)
+    filtered: dict[str, int] = field(default_factory=dict)
 
     def save(self, path: Path) -> None:
         content = asdict(self)
@@ -34,7 +38,7 @@ class Dataset:
             raise UserError(f"{path} cannot be read ({error.strerror})") from None
         except (ValueError, KeyError, TypeError, AttributeError):
             raise UserError(f"{path} is cut off, or is not a prepared dataset") from None
-        if version != FORMAT:
+        if version not in (1, FORMAT):
             raise UserError(f"{path} has format {version}, which needs a newer lm-eval-icelandic")
         if checksum != fingerprint(content, 64):
             raise UserError(f"{path} has been changed since it was prepared")

@@ -1,26 +1,27 @@
 """The data folder: one file for each dataset, prepared on first use."""
 
-import errno
 import os
 import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from lm_eval_icelandic.data.dataset import FULL, PARTIAL, Dataset
-from lm_eval_icelandic.data.source import Found, Source, source
-from lm_eval_icelandic.data.upstream import find_downloaded
-from lm_eval_icelandic.errors import UserError, logger
-from lm_eval_icelandic.rows import is_whole
+from lm_eval_icelandic.data.by_hand import find_downloaded
+from lm_eval_icelandic.data.dataset import Dataset
+from lm_eval_icelandic.data.source import ScrapeError, Source, source
+from lm_eval_icelandic.data.status import judged
+from lm_eval_icelandic.data.upstream import Copy, download
+from lm_eval_icelandic.errors import UserError, cause_of, logger
+from lm_eval_icelandic.files import is_disk_error
 
 VARIABLE = "LM_EVAL_ICELANDIC_DATA"
-# Filters and merging take some rows, but not more than this leaves.
-_LEAST_SHARE = 0.75
 _OTHER_WAYS = (
     "Run `lm-eval-icelandic data fetch NAME` on a machine with a network, and copy its data folder here. "
     "Or download a dataset's files yourself, and run `lm-eval-icelandic data fetch NAME --from PATH`."
 )
 _ON = ("1", "ON", "YES", "TRUE")
-_DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR)
 
 
 def folder() -> Path:
@@ -43,14 +44,10 @@ def is_ready(name: str) -> bool:
     return not source(name).files or path_of(name).exists()
 
 
-def offline_switch() -> str | None:
-    switches = ("HF_HUB_OFFLINE", "HF_DATASETS_OFFLINE")
-    return next((name for name in switches if os.environ.get(name, "").upper() in _ON), None)
-
-
 def require_online() -> None:
-    if switch := offline_switch():
-        raise UserError(f"it must be downloaded into {folder()}, which {switch} forbids")
+    for switch in ("HF_HUB_OFFLINE", "HF_DATASETS_OFFLINE"):
+        if os.environ.get(switch, "").upper() in _ON:
+            raise UserError(f"it must be downloaded into {folder()}, which {switch} forbids")
 
 
 def load(name: str, **source_args: Any) -> Dataset:
@@ -66,69 +63,80 @@ def load(name: str, **source_args: Any) -> Dataset:
         raise UserError(f"{name}: {error}. Run `lm-eval-icelandic data fetch {name} --force`.") from None
 
 
-def fetch(name: str, downloaded: Path | None = None, force: bool = False) -> Dataset:
-    """Prepare a dataset from its upstream, or from files downloaded by hand. One process does the work."""
-    from filelock import FileLock
+def download_files(name: str) -> None:
+    """The quick half of a fetch that goes on to scrape. The files are kept for it."""
+    with _working_on(name, by_hand=False):
+        _downloaded(name)
 
-    record, downloads = source(name), downloads_of(name)
+
+def fetch(name: str, downloaded: Path | None = None, force: bool = False) -> Dataset:
+    """Prepare a dataset from its upstream, or from files downloaded by hand."""
+    record = source(name)
+    with _working_on(name, by_hand=bool(downloaded)):
+        if path_of(name).exists() and not (force or downloaded):
+            return Dataset.load(path_of(name))
+        logger.warning("Preparing %s (%s). Licence: %s", name, record.title, record.licence)
+        if downloaded:
+            with tempfile.TemporaryDirectory() as scratch:
+                dataset = _read(record, find_downloaded(record.files, downloaded, Path(scratch)))
+        else:
+            copies = _downloaded(name)
+            try:
+                dataset = _read(record, copies)
+            except UserError:
+                # Kept, a bad download would make every later attempt fail in the same way.
+                shutil.rmtree(downloads_of(name), ignore_errors=True)
+                raise
+        dataset.save(path_of(name))
+        if dataset.note:
+            logger.warning("%s: %s.", name, dataset.note)
+        shutil.rmtree(downloads_of(name), ignore_errors=True)
+        return dataset
+
+
+@contextmanager
+def _working_on(name: str, by_hand: bool) -> Iterator[None]:
+    """Let one process at a time do the work, and explain any failure of it."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(downloads_of(name).with_suffix(".lock"))
     try:
-        if not downloaded:
+        if not by_hand:
             require_online()
-        downloads.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(downloads.with_suffix(".lock")):
-            if path_of(name).exists() and not (force or downloaded):
-                return Dataset.load(path_of(name))
-            logger.warning("Preparing %s (%s). Licence: %s", name, record.title, record.licence)
-            if downloaded:
-                paths = find_downloaded(record.files, downloaded)
-            else:
-                paths = {role: file.download(downloads) for role, file in record.files.items()}
-            dataset = _read(record, paths, downloads)
-            dataset.save(path_of(name))
-            if dataset.note:
-                logger.warning("%s: %s.", name, dataset.note)
-            shutil.rmtree(downloads, ignore_errors=True)
-            return dataset
+        downloads_of(name).parent.mkdir(parents=True, exist_ok=True)
+        try:
+            held = lock.acquire(blocking=False)
+        except Timeout:
+            logger.warning("Waiting for another process, which is preparing %s.", name)
+            held = lock.acquire()
+        with held:
+            yield
     # The network, the disk and the files' content each fail in many ways, through several libraries.
     except Exception as error:
-        raise UserError(_explained(name, record, error, by_hand=bool(downloaded))) from None
+        raise UserError(f"{name}: {cause_of(error)}.{_way_out(source(name), error, by_hand)}") from None
 
 
-def judged(record: Source, found: Found) -> Dataset:
-    """Mark data whose size is not the upstream's, so that it never passes for the real thing."""
-    if not found.splits["test"]:
-        raise UserError(f"its {found.upstream_rows} rows leave none to score")
-    if broken := sum(not is_whole(row) for rows in found.splits.values() for row in rows):
-        raise UserError(f"{broken} of its rows lack a text, an option or an answer")
-    least, most = record.upstream_rows
-    if not least <= found.upstream_rows <= most:
-        expected = f"{least:,}" if least == most else f"{least:,} to {most:,}"
-        note = f"found {found.upstream_rows:,} rows where the upstream has {expected}"
-        return Dataset(found.splits, PARTIAL, note, found.gone)
-    if (scored := len(found.splits["test"])) < _LEAST_SHARE * record.sizes.test:
-        note = f"only {scored:,} test rows are usable, of about {record.sizes.test:,}"
-        return Dataset(found.splits, PARTIAL, note, found.gone)
-    return Dataset(found.splits, FULL, f"{found.gone} texts are gone" if found.gone else "", found.gone)
+def _downloaded(name: str) -> dict[str, Copy]:
+    return {role: download(file, downloads_of(name)) for role, file in source(name).files.items()}
 
 
-def _read(record: Source, paths: dict[str, Path], downloads: Path) -> Dataset:
+def _read(record: Source, copies: dict[str, Copy]) -> Dataset:
     try:
-        return judged(record, record.read(**paths))
-    except Exception as error:
-        # Kept, a bad download would make every later attempt fail in the same way.
-        shutil.rmtree(downloads, ignore_errors=True)
-        if isinstance(error, UserError | OSError):
-            raise
-        raise UserError(f"its files are not laid out as expected ({error!r})") from None
-
-
-def _explained(name: str, record: Source, error: Exception, by_hand: bool) -> str:
-    # The Hub's client blames the connection for everything, and chains the real cause.
-    cause = " ".join(str(error.__cause__ or error).split()).rstrip(".") or type(error).__name__
-    if getattr(error, "errno", None) in _DISK_ERRORS:
-        return (
-            f"{name}: {cause}. Make {folder()} writable and free some space there, or set {VARIABLE} "
-            "to another folder."
+        return judged(
+            record, record.read(**{role: copy.path for role, copy in copies.items()}), copies.values()
         )
-    addresses = "".join(f"\n    {file.address}" for file in record.files.values())
-    return f"{name}: {cause}. Its files are:{addresses}" + ("" if by_hand else f"\n\n{_OTHER_WAYS}")
+    except Exception as error:
+        if isinstance(error, UserError) or is_disk_error(error):
+            raise
+        raise UserError(f"its files are not laid out as expected ({cause_of(error)})") from None
+
+
+def _way_out(record: Source, error: Exception, by_hand: bool) -> str:
+    if isinstance(error, ScrapeError):
+        return ""
+    if is_disk_error(error):
+        return f" Make {folder()} writable and free some space there, or set {VARIABLE} to another folder."
+    addresses = "".join(
+        f"\n    {address}" for address in dict.fromkeys(f.address for f in record.files.values())
+    )
+    return f" Its files are:{addresses}" + ("" if by_hand else f"\n\n{_OTHER_WAYS}")

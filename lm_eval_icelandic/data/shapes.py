@@ -1,53 +1,101 @@
-"""Build the rows of each kind from an upstream's cells. A row that cannot be asked gives nothing."""
+"""Build a row of each kind from an upstream's cells, or say why there is none."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+import math
+import re
+import reprlib
+from collections.abc import Mapping
 from string import ascii_lowercase
-from typing import Any
+from typing import Any, TypeVar
 
-from lm_eval_icelandic.data.tables import meaning
+from lm_eval_icelandic.data.tally import FilteredRow, UnusableRow
 from lm_eval_icelandic.rows import Row, make_row
+
+T = TypeVar("T")
 
 LETTERS = {letter: index for index, letter in enumerate(ascii_lowercase)}
 NUMBERS_FROM_0 = {str(index): index for index in range(26)}
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
-def labelled(text: str | None, label: str, **more: Any) -> Iterator[Row]:
-    if 2 <= len(text := (text or "").strip()) <= 5000:
-        yield make_row(text=text, label=label, **more)
+def text(cell: object) -> str:
+    """A cell that must hold words, trimmed."""
+    if not isinstance(cell, str) or not cell.strip():
+        raise UnusableRow("a text is missing", f"it has {reprlib.repr(cell)} where a text should be")
+    if _SURROGATE.search(cell):
+        raise UnusableRow("a text is not UTF-8")
+    return cell.strip()
 
 
-def choice(question: str | None, options: Sequence[object], answer: int, **more: Any) -> Iterator[Row]:
-    """Gives nothing where text is missing or runaway, or where a wrong option reads just as the right one."""
-    question = (question or "").strip()
-    choices = ["" if option is None else str(option).strip() for option in options]
-    whole = 0 < len(question) <= 2000 and all(0 < len(option) <= 1000 for option in choices)
-    if whole and len(choices) > 1 and choices.count(choices[answer]) == 1:
-        yield make_row(text=question, choices=choices, label=ascii_lowercase[answer], **more)
+def answer(cell: object) -> str:
+    """An answer or an option, which a table may hold as a number."""
+    is_number = type(cell) is int or (type(cell) is float and math.isfinite(cell))
+    return text(str(cell) if is_number else cell)
 
 
-def reading(context: str | None, question: str | None, answers: Iterable[object]) -> Iterator[Row]:
-    context, question = (context or "").strip(), (question or "").strip()
-    texts = (str(answer).strip() for answer in answers if answer is not None)
-    usable = list(dict.fromkeys(text for text in texts if any(map(str.isalnum, text))))
-    if 30 <= len(context) <= 5000 and 10 <= len(question) <= 150 and usable:
-        yield make_row(text=context, question=question, answers=usable)
+def listed(cell: object) -> list[Any]:
+    if not isinstance(cell, list) or not cell:
+        raise UnusableRow("a list is missing", f"it has {reprlib.repr(cell)} where a list should be")
+    return cell
 
 
-def bio_tags(tags: Iterable[str], types: dict[str, str | None]) -> list[str]:
-    """Rename entity types. One that maps to None becomes O."""
-    table = {"o": "O"} | {
+def meaning(cell: object, table: Mapping[str, T], column: str) -> T:
+    """What a coded value stands for, whatever its letter case or type."""
+    key = str(cell).strip().lower()
+    if key not in table:
+        detail = f"the column {column!r} should hold one of {list(table)}, and has {reprlib.repr(cell)}"
+        raise UnusableRow(f"an unknown value in {column!r}", detail)
+    return table[key]
+
+
+def labelled(cell: object, label: str, **more: Any) -> Row:
+    return make_row(text=_within(2, 5000, text(cell)), label=label, **more)
+
+
+def choice(question: object, options: object, right: int, **more: Any) -> Row:
+    asked, choices = text(question), [answer(option) for option in listed(options)]
+    if not (2 <= len(choices) <= len(LETTERS) and right < len(choices)):
+        raise UnusableRow("options are missing", f"option {right + 1} of {len(choices)} is the right one")
+    if choices.count(choices[right]) > 1:
+        raise FilteredRow("the right option is listed twice")
+    choices = [_within(1, 1000, option) for option in choices]
+    return make_row(text=_within(1, 2000, asked), choices=choices, label=ascii_lowercase[right], **more)
+
+
+def reading(context: object, question: object, answers: list[Any]) -> Row:
+    passage, asked = text(context), text(question)
+    usable = [words for words in dict.fromkeys(map(answer, answers)) if any(map(str.isalnum, words))]
+    if not usable:
+        raise UnusableRow("no answer has a word")
+    return make_row(text=_within(30, 5000, passage), question=_within(10, 150, asked), answers=usable)
+
+
+def summary(article: object, target: object) -> Row:
+    wanted = text(target)
+    return make_row(text=_within(30, 6000, text(article)), target=wanted)
+
+
+def translation(original: object, target: object, **more: Any) -> Row:
+    return make_row(text=text(original), target=text(target), **more)
+
+
+def entities(tokens: object, tags: object, names: Mapping[str, str]) -> Row:
+    """`names` is from `bio_names`."""
+    words, marks = [text(token) for token in listed(tokens)], listed(tags)
+    if len(words) != len(marks):
+        raise UnusableRow("tokens and tags differ", f"it has {len(words)} tokens and {len(marks)} tags")
+    return make_row(tokens=words, tags=[meaning(tag, names, "tags") for tag in marks])
+
+
+def bio_names(types: Mapping[str, str | None]) -> dict[str, str]:
+    """Our tag for each of an upstream's, given our name for each entity type. None makes a type O."""
+    return {"o": "O"} | {
         f"{mark}-{name}".lower(): f"{mark}-{new}" if new else "O"
         for mark in "BI"
         for name, new in types.items()
     }
-    return [meaning(tag, table, "tags") for tag in tags]
 
 
-def majority(judgements: Iterable[tuple[Any, str]]) -> dict[Any, str]:
-    """Each item's commonest label. An item with a tie is left out."""
-    votes: dict[Any, Counter[str]] = {}
-    for item, label in judgements:
-        votes.setdefault(item, Counter())[label] += 1
-    ranked = {item: [*counter.most_common(2), ("", 0)] for item, counter in votes.items()}
-    return {item: top[0][0] for item, top in ranked.items() if top[0][1] > top[1][1]}
+def _within(least: int, most: int, words: str) -> str:
+    if not least <= len(words) <= most:
+        raise FilteredRow("a text is too short or too long")
+    return words

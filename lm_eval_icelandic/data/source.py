@@ -6,6 +6,7 @@ from enum import Enum
 from importlib import import_module
 from typing import NamedTuple
 
+from lm_eval_icelandic.data.tally import Tally
 from lm_eval_icelandic.data.upstream import Upstream
 from lm_eval_icelandic.errors import UserError
 from lm_eval_icelandic.rows import Splits
@@ -29,8 +30,7 @@ class Found(NamedTuple):
     """What a reader made of the upstream's files."""
 
     splits: Splits
-    # As the upstream counts them, before any filter.
-    upstream_rows: int
+    tally: Tally
     # Rows whose text can no longer be had.
     gone: int = 0
 
@@ -49,7 +49,7 @@ class Source:
     flaws: str
     # The most rows that each split holds.
     sizes: Sizes
-    # The least and most rows that a whole upstream has. A range, where the count is second-hand.
+    # The least and most rows that a whole upstream has. Only files that are not verified are held to it.
     upstream_rows: tuple[int, int]
     # Takes a path for each of `files` by name, and the task's `source_args`.
     read: Callable[..., Found]
@@ -57,6 +57,19 @@ class Source:
     files: dict[str, Upstream] = field(default_factory=dict)
     # Whether the licence lets the items' text be passed on.
     shareable: bool = True
+    # For the card, where the splits are expected to fall well short of `sizes`.
+    expected_sizes: str = ""
+    # Whether `read` fetches web pages, which takes far longer than any download.
+    scraped: bool = False
+
+
+class ScrapeError(UserError):
+    """The upstream's files are sound, but the pages that they link to cannot be had."""
+
+
+def about(rows: int) -> tuple[int, int]:
+    """The `upstream_rows` of a count that is second-hand, or of an upstream that may change."""
+    return round(0.95 * rows), round(1.05 * rows)
 
 
 def source(name: str) -> Source:

@@ -1,54 +1,69 @@
-"""Read an upstream's table, and say what was found when it is not as expected."""
+"""Read an upstream's table. A damaged line costs its own record and no other."""
 
 import csv
 import io
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from lm_eval_icelandic.errors import UserError
 
 Record = dict[str, Any]
-T = TypeVar("T")
 
 
-def read_table(path: Path, *columns: str) -> list[Record]:
-    """The records of a Parquet, CSV, JSON or JSON Lines file that has these columns."""
-    if path.suffix.lower() == ".parquet":
+def read_text(path: Path) -> str:
+    """A byte that is not UTF-8 stays recognisable, so that `shapes.text` can refuse its row."""
+    return path.read_bytes().decode("utf-8-sig", errors="surrogateescape")
+
+
+def read_table(path: Path, *columns: str) -> list[Record | None]:
+    """These columns of a Parquet, CSV, JSON or JSON Lines file. None stands for a line that is no record."""
+    records = _records(path)
+    present = list(dict.fromkeys(name for record in records if isinstance(record, dict) for name in record))
+    if not set(columns) <= set(present):
+        found = present or "no rows that can be read"
+        raise UserError(f"{path.name} should have the columns {list(columns)}, and has {found}")
+    return [
+        {name: record.get(name) for name in columns} if isinstance(record, dict) else None
+        for record in records
+    ]
+
+
+def _records(path: Path) -> list[Any]:
+    suffix = path.suffix.lower()
+    if suffix == ".parquet":
         import pyarrow.parquet
 
-        return with_columns(pyarrow.parquet.read_table(path).to_pylist(), path.name, *columns)
-    text = path.read_bytes().decode("utf-8-sig")
-    if path.suffix.lower() == ".csv":
-        records = csv_records(text)
-    elif text.lstrip().startswith("["):
-        records = json.loads(text)
-    else:
-        records = [json.loads(line) for line in text.split("\n") if line.strip()]
-    return with_columns(records, path.name, *columns)
+        return pyarrow.parquet.read_table(path).to_pylist()
+    text = read_text(path)
+    if suffix == ".csv":
+        # A cell may hold a whole blog post.
+        csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+        records = csv.DictReader(io.StringIO(text, newline=""))
+        # A row with more cells than the header may have any of them in the wrong column.
+        return [None if any(record.pop(None, ())) else record for record in records]
+    if suffix != ".jsonl" and text.lstrip().startswith("["):
+        return json.loads(text)
+    return [_json_line(line) for line in text.split("\n") if line.strip()]
 
 
-def csv_records(text: str) -> list[Record]:
-    # A cell may hold a whole blog post.
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    return list(csv.DictReader(io.StringIO(text, newline="")))
+def _json_line(line: str) -> Any:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        return None
 
 
-def with_columns(records: list[Record], file_name: str, *columns: str) -> list[Record]:
-    """The records with just these columns. One that leaves a column out gets None there."""
-    present = list(dict.fromkeys(name for record in records for name in record))
-    if not set(columns) <= set(present):
-        raise UserError(f"{file_name} should have the columns {list(columns)}, and has {present}")
-    return [{name: record.get(name) for name in columns} for record in records]
-
-
-def meaning(value: object, table: Mapping[str, T], column: str) -> T:
-    """What a coded value stands for, whatever its letter case or type."""
-    key = str(value).strip().lower()
-    if key not in table:
-        raise UserError(f"the column {column!r} should hold one of {list(table)}, and has {value!r}")
-    return table[key]
+def aligned_lines(*files: Path) -> list[tuple[str, ...]]:
+    """The first line of each file, then the second, and so on."""
+    columns = [read_text(path).removesuffix("\n").split("\n") for path in files]
+    # Files may end in any number of line breaks, and a last line may be empty in just one of them.
+    length = max(at + 1 for lines in columns for at, line in enumerate(lines) if line.strip() or not at)
+    if any(len(lines) < length for lines in columns):
+        found = {path.name: len(read_text(path).splitlines()) for path in files}
+        raise UserError(f"its files should have equally many lines, and have {found}")
+    return list(zip(*columns, strict=False))[:length]
 
 
 def conll_sentences(lines: Iterable[str]) -> Iterator[list[tuple[int, list[str]]]]:

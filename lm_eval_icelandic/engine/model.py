@@ -13,7 +13,7 @@ from lm_eval.models.utils import handle_stop_sequences, normalize_gen_kwargs, po
 from lm_eval.models.utils_hf import stop_sequences_criteria
 from tqdm import tqdm
 
-from lm_eval_icelandic.errors import logger
+from lm_eval_icelandic.errors import BadArgument, logger
 from lm_eval_icelandic.overrides import replaced
 
 from .budget import Budget, within_memory
@@ -63,7 +63,7 @@ class FastHFLM(HFLM):
     ) -> None:
         for name, value in {"pack_tokens": pack_tokens, "cache_tokens": cache_tokens}.items():
             if value is not None and not (isinstance(value, int) and value > 0):
-                raise ValueError(f"{name} must be a positive whole number, not {value!r}.")
+                raise BadArgument(f"{name} must be a positive whole number, not {value!r}.")
         with evaluating(pretrained):
             super().__init__(pretrained, *args, **kwargs)
         self.pack_tokens = pack_tokens or PACK_TOKENS
@@ -155,7 +155,7 @@ class FastHFLM(HFLM):
 
     def _continuation(self, context: list[int], targets: list[int]) -> Continuation:
         if not context or not 0 < len(targets) <= self.max_length:
-            raise ValueError(f"A request needs a context, and from 1 to {self.max_length} tokens to score.")
+            raise BadArgument(f"A request needs a context, and from 1 to {self.max_length} tokens to score.")
         inputs = array("i", context + targets[:-1])
         if len(inputs) > self.max_length:
             self._warn_once(f"Requests longer than {self.max_length} tokens are cut from the left.")
@@ -172,10 +172,10 @@ class FastHFLM(HFLM):
     def _prompt(self, context: str, settings: dict[str, Any]) -> Prompt:
         room = self.max_length - settings["max_gen_toks"]
         if not 0 < room < self.max_length:
-            raise ValueError(f"max_gen_toks must be from 1 to {self.max_length - 1} for this model.")
+            raise BadArgument(f"max_gen_toks must be from 1 to {self.max_length - 1} for this model.")
         tokens, _ = self.tok_batch_encode([context], left_truncate_len=room, truncation=self.truncation)
         if not tokens.numel():
-            raise ValueError("A prompt to generate from must have at least one token.")
+            raise BadArgument("A prompt to generate from must have at least one token.")
         end_tokens = settings.get("eos_token_id")
         end_tokens = end_tokens if isinstance(end_tokens, list) else [end_tokens]
         stops = stop_sequences_criteria(self.tokenizer, settings["until"], 0, 1)

@@ -7,13 +7,21 @@ THINKING_TOKENS = 4096
 _THINKING_SHARE = 4
 
 
+def talks_to_server(back_end: type) -> bool:
+    return not _class_names(back_end).isdisjoint({"TemplateAPI", "GGUFLM"})
+
+
+def _class_names(back_end: type) -> set[str]:
+    """By name, because importing these classes needs packages that may not be installed."""
+    return {cls.__name__ for cls in back_end.__mro__}
+
+
 class Backend:
     def __init__(self, lm: Any) -> None:
         from lm_eval.api.model import CachingLM
 
         self.lm = lm.lm if isinstance(lm, CachingLM) else lm
-        # By name, because importing these classes needs packages that may not be installed.
-        classes = {cls.__name__ for cls in type(self.lm).__mro__}
+        classes = _class_names(type(self.lm))
         self.is_hf = "HFLM" in classes
         self.is_api = "TemplateAPI" in classes
         self.is_chat_api = not classes.isdisjoint({"LocalChatCompletion", "AnthropicChat"})

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-_PENDING = {"lm_eval.tasks", "lm_eval.evaluator", "lm_eval.models"}
+_PENDING = {"lm_eval.tasks", "lm_eval.evaluator", "lm_eval.models", "lm_eval._cli.harness"}
 
 
 def _patch(name: str) -> None:

@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from lm_eval_icelandic.catalogue import TASK_YAMLS
+from lm_eval_icelandic.errors import UserError, logger
 
 
 def _add_tasks(tasks: ModuleType) -> None:
@@ -68,6 +69,27 @@ def _register_back_end(_: ModuleType) -> None:
         model_registry.register("hf-fast", target="lm_eval_icelandic.engine.model:FastHFLM")
 
 
+def _shorten_errors(cli: ModuleType) -> None:
+    """Only for the command. A Python caller gets the exception."""
+    original = cli.HarnessCLI.execute
+
+    @functools.wraps(original)
+    def execute(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return original(*args, **kwargs)
+        except UserError as error:
+            logger.debug("The error arose here:", exc_info=True)
+            raise SystemExit(f"\nerror: {error}") from None
+        except KeyboardInterrupt as interrupt:
+            # Only ours has a message, which says how to go on.
+            if not interrupt.args:
+                raise
+            print(f"\n{interrupt}", file=sys.stderr)
+            raise SystemExit(130) from None
+
+    cli.HarnessCLI.execute = execute
+
+
 def _signature_with(function: Any, *names: str) -> inspect.Signature:
     signature = inspect.signature(function)
     if missing := [name for name in names if name not in signature.parameters]:
@@ -79,4 +101,5 @@ BY_MODULE = {
     "lm_eval.tasks": _add_tasks,
     "lm_eval.evaluator": _wrap_evaluate,
     "lm_eval.models": _register_back_end,
+    "lm_eval._cli.harness": _shorten_errors,
 }

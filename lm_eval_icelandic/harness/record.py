@@ -1,6 +1,7 @@
 """What a task writes about itself into the results, under configs[task].metadata.icelandic.
 
-docs/scoring.md describes the fields. Stored results must stay readable, so a change to them raises FORMAT.
+docs/scoring.md describes the fields. Stored results must stay readable, so removing or changing one
+raises FORMAT.
 """
 
 from typing import TYPE_CHECKING, Any
@@ -43,6 +44,8 @@ def describe(task: "IcelandicTask", signed: str, scored: list[Row]) -> dict[str,
         "items": len(scored),
         "items_in_split": len(task.test_docs()),
         "gone": task.data.gone,
+        "unusable_rows": task.data.unusable,
+        "filtered_rows": task.data.filtered,
         "data_note": task.data.note,
         "context": task.backend and task.backend.context,
         **outcomes.troubles(task.outcomes, task.config.num_fewshot or 0),

@@ -41,9 +41,9 @@ def _temporary_cache(lm: Any, backend: Backend) -> Iterator[CachingLM]:
         if saved := len(cached.dbdict):
             _claim(cached, backend)
             way_on = f"{saved} answers are saved. To go on, add: --use_cache {prefix}"
-            # As an error it is printed last, below a long traceback.
             if isinstance(error, Exception):
-                raise UserError(f"The run failed with the {type(error).__name__} above. {way_on}") from error
+                told = error if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
+                raise UserError(f"{told}\n\n{way_on}") from error
             if isinstance(error, KeyboardInterrupt):
                 raise KeyboardInterrupt(way_on) from None
             logger.error(way_on)

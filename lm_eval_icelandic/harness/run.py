@@ -9,13 +9,14 @@ from lm_eval_icelandic.errors import filtered_log
 from lm_eval_icelandic.harness import (
     api_failures,
     chat_apis,
-    checks,
     content_filters,
+    data_checks,
     local_models,
+    model_checks,
     resume,
     summary,
 )
-from lm_eval_icelandic.harness.backend import Backend
+from lm_eval_icelandic.harness.backend import Backend, talks_to_server
 from lm_eval_icelandic.harness.task import IcelandicTask
 from lm_eval_icelandic.overrides import replaced
 
@@ -26,9 +27,13 @@ def evaluate(original: Callable[..., Any], arguments: dict[str, Any]) -> Any:
     if not ours:
         return original(**arguments)
     backend, chat = Backend(arguments["lm"]), bool(arguments.get("apply_chat_template"))
-    checks.check_back_end(backend, ours, list(tasks), chat)
-    checks.check_tokenizer(backend)
-    checks.check_data(ours, list(tasks))
+    model_checks.check_back_end(backend, ours, list(tasks), chat)
+    model_checks.check_tokenizer(backend)
+    if to_scrape := data_checks.prepare_quick(ours, list(tasks)):
+        if talks_to_server(type(backend.lm)):
+            with _mended(backend, set()):
+                model_checks.check_server(backend, chat)
+        data_checks.scrape(to_scrape, list(tasks))
     with ExitStack() as stack:
         for task in ours:
             stack.enter_context(task.running_on(backend))

@@ -1,5 +1,6 @@
 """Complete the harness's results: shares of trouble, scores by category, marks on groups, and advice."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,6 +9,7 @@ from lm_eval_icelandic.data.dataset import FULL
 from lm_eval_icelandic.errors import logger
 from lm_eval_icelandic.harness import outcomes
 from lm_eval_icelandic.harness.task import IcelandicTask
+from lm_eval_icelandic.languages import language
 
 # The share of a task's items from which a trouble is worth advice, and the advice.
 _ADVICE = {
@@ -79,5 +81,16 @@ def _complete_group(results: dict[str, Any], group: str, tasks: dict[str, Icelan
     incomplete = group in catalogue.groups() and not set(members) <= set(tasks)
     for row in (results["results"][group], results["groups"][group]):
         row["alias"] += f" [{', '.join(marks)}]" if marks else ""
+        row["alias"] += "" if incomplete else _mean_of(row, members, tasks)
         for key in [key for key in row if incomplete and key.startswith("score_")]:
             del row[key]
+
+
+def _mean_of(row: dict[str, Any], members: list[str], tasks: dict[str, IcelandicTask]) -> str:
+    """Say so where a group's mean leaves some of its tasks out, as the suite's does the Azerbaijani ones."""
+    specs = [tasks[name].spec for name in members if name in tasks]
+    averaged = Counter(spec.language for spec in specs if f"{spec.score_key},none" in row)
+    if not averaged or averaged.total() == len(members):
+        return ""
+    counts = ", of ".join(f"{count} {language(code).name}" for code, count in averaged.items())
+    return f" (mean of {counts} tasks)"

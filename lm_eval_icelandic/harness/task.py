@@ -10,6 +10,7 @@ from lm_eval_icelandic.catalogue import TaskSpec
 from lm_eval_icelandic.data import folder
 from lm_eval_icelandic.data.dataset import FULL, Dataset
 from lm_eval_icelandic.data.sample import load_sample
+from lm_eval_icelandic.data.source import source
 from lm_eval_icelandic.errors import UserError, warn_once
 from lm_eval_icelandic.harness import content_filters, hooks, outcomes, record
 from lm_eval_icelandic.harness.backend import Backend
@@ -67,6 +68,11 @@ class IcelandicTask(Task):
         if self.options.data == "sample":
             return load_sample(self.spec.language, self.spec.sample)
         return folder.load(self.spec.source, **self.spec.source_args)
+
+    @property
+    def needs_scrape(self) -> bool:
+        from_folder = not self.spec.data_file and self.options.data != "sample"
+        return from_folder and source(self.spec.source).scraped and not folder.is_ready(self.spec.source)
 
     def _own_data(self) -> Dataset:
         try:

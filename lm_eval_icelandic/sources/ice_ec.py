@@ -1,12 +1,15 @@
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 from lm_eval_icelandic.data import shapes
-from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source
+from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source, about
 from lm_eval_icelandic.data.splits import draw_rows, draw_splits
-from lm_eval_icelandic.data.tables import Record, meaning, read_table
-from lm_eval_icelandic.data.upstream import PARQUET_BRANCH, HubFile
+from lm_eval_icelandic.data.tables import Record
+from lm_eval_icelandic.data.tally import FilteredRow, Tally
+from lm_eval_icelandic.data.upstream import (
+    PARQUET_BRANCH,
+    HubFile,
+)
 from lm_eval_icelandic.rows import Row
 
 LABELS = {"true": "incorrect", "false": "correct"}
@@ -17,17 +20,18 @@ def _detokenised(tokens: list[str]) -> str:
     return re.sub(r'" ([^"]*) "', r'"\1"', text)
 
 
-def _rows(records: list[Record]) -> Iterator[Row]:
-    for record in records:
-        if len(record["sentence"]) > 5:
-            label = meaning(record["has_error"], LABELS, "has_error")
-            yield from shapes.labelled(_detokenised(record["sentence"]), label)
+def _row(record: Record) -> Row:
+    if isinstance(tokens := record["sentence"], list) and len(tokens) <= 5:
+        raise FilteredRow("five tokens or fewer")
+    label = shapes.meaning(record["has_error"], LABELS, "has_error")
+    return shapes.labelled(_detokenised(shapes.listed(tokens)), label)
 
 
 def read(train: Path, test: Path) -> Found:
-    known, held_out = (read_table(path, "sentence", "has_error") for path in (train, test))
-    splits = draw_splits(_rows(known), SOURCE.sizes._replace(test=0))
-    return Found(splits | {"test": draw_rows(_rows(held_out), SOURCE.sizes.test)}, len(known) + len(held_out))
+    tally = Tally()
+    known, held_out = (tally.read(path, _row, "sentence", "has_error") for path in (train, test))
+    splits = draw_splits(known, SOURCE.sizes._replace(test=0))
+    return Found(splits | {"test": draw_rows(held_out, SOURCE.sizes.test)}, tally)
 
 
 SOURCE = Source(
@@ -42,7 +46,7 @@ SOURCE = Source(
     flaws="Spelling, punctuation and style count as errors, though the prompt asks about grammar. "
     "No revision is pinned.",
     sizes=Sizes(1024, 256, 2048),
-    upstream_rows=(63400, 63600),
+    upstream_rows=about(63500),
     read=read,
     # Not the main branch, which needs a loading script.
     files={

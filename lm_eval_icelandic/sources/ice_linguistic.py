@@ -4,35 +4,43 @@ from pathlib import Path
 from lm_eval_icelandic.data import shapes
 from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source
 from lm_eval_icelandic.data.splits import draw_splits
-from lm_eval_icelandic.data.tables import meaning, read_table
-from lm_eval_icelandic.data.upstream import WebFile
+from lm_eval_icelandic.data.tables import Record
+from lm_eval_icelandic.data.tally import Tally
+from lm_eval_icelandic.data.upstream import (
+    WebFile,
+)
+from lm_eval_icelandic.rows import Row
 
 REPO = "stofnun-arna-magnussonar/ice_linguistic_benchmarks"
 QUESTION = re.compile(r"[^\n]* grammatically (correct|incorrect)[^\n]*\n\n([^\n]+)\n")
 
 
+def _verdict(record: Record) -> tuple[str, str, str] | None:
+    """A sentence, its label and its name. The file has other kinds of question too."""
+    if not (question := QUESTION.match(shapes.text(record["input"]))):
+        return None
+    # "Yes" to "is it incorrect?" means the same as "No" to "is it correct?".
+    agreed = shapes.meaning(record["answer"], {"yes": True, "no": False}, "answer")
+    label = "correct" if agreed == (question[1] == "correct") else "incorrect"
+    return shapes.text(question[2]), label, shapes.text(record["id"]).replace("_inv", "")
+
+
 def read(table: Path) -> Found:
-    records = read_table(table, "id", "input", "answer")
-    verdicts, names = [], {}
-    for record in records:
-        if question := QUESTION.match(record["input"]):
-            asked, sentence = question[1], question[2].strip()
-            # "Yes" to "is it incorrect?" means the same as "No" to "is it correct?".
-            agreed = meaning(record["answer"], {"yes": True, "no": False}, "answer")
-            verdicts.append((sentence, "correct" if agreed == (asked == "correct") else "incorrect"))
-            names[sentence] = record["id"].replace("_inv", "")
-    rows = (
-        row
-        for sentence, label in shapes.majority(verdicts).items()
-        for row in shapes.labelled(
+    tally = Tally()
+    verdicts = tally.read(table, _verdict, "id", "input", "answer")
+    labels = tally.majority((sentence, label) for sentence, label, _ in verdicts)
+    names = {sentence: name for sentence, _, name in verdicts}
+
+    def row(sentence: str) -> Row:
+        return shapes.labelled(
             sentence,
-            label,
+            labels[sentence],
             # agreement_1a and agreement_1b are variants of one sentence.
             group=re.sub(r"(?<=\d)[a-z]$", "", names[sentence]),
             category=names[sentence].replace("w_order", "order").partition("_")[0],
         )
-    )
-    return Found(draw_splits(rows, SOURCE.sizes), len(records))
+
+    return Found(draw_splits(tally.select(labels, row), SOURCE.sizes), tally)
 
 
 SOURCE = Source(

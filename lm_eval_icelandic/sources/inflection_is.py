@@ -1,25 +1,32 @@
 from pathlib import Path
 
-from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source
+from lm_eval_icelandic.data import shapes
+from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source, about
 from lm_eval_icelandic.data.splits import draw_splits
-from lm_eval_icelandic.data.tables import meaning, read_table
-from lm_eval_icelandic.data.upstream import HubFile
-from lm_eval_icelandic.rows import make_row
+from lm_eval_icelandic.data.tables import Record
+from lm_eval_icelandic.data.tally import Tally
+from lm_eval_icelandic.data.upstream import (
+    HubFile,
+)
+from lm_eval_icelandic.rows import Row, make_row
 
 CASES = {"nf": "nefnifall", "þf": "þolfall", "þgf": "þágufall", "ef": "eignarfall"}
 NUMBERS = {"et": "eintala", "ft": "fleirtala"}
 
 
+def _row(record: Record) -> Row:
+    form = (
+        shapes.meaning(record["case"], CASES, "case"),
+        shapes.meaning(record["plurality"], NUMBERS, "plurality"),
+    )
+    phrase, answer = shapes.text(record["noun_phrase"]), shapes.text(record["inflection"])
+    return make_row(text=phrase, question=", ".join(form), answers=[answer], category="_".join(form))
+
+
 def read(table: Path) -> Found:
-    records = read_table(table, "noun_phrase", "case", "plurality", "inflection")
-    rows = []
-    for record in records:
-        form = (
-            f"{meaning(record['case'], CASES, 'case')}, {meaning(record['plurality'], NUMBERS, 'plurality')}"
-        )
-        phrase, answer = record["noun_phrase"].strip(), record["inflection"].strip()
-        rows.append(make_row(text=phrase, question=form, answers=[answer], category=form.replace(", ", "_")))
-    return Found(draw_splits(rows, SOURCE.sizes), len(records))
+    tally = Tally()
+    rows = tally.read(table, _row, "noun_phrase", "case", "plurality", "inflection")
+    return Found(draw_splits(rows, SOURCE.sizes), tally)
 
 
 SOURCE = Source(
@@ -34,7 +41,7 @@ SOURCE = Source(
     flaws="One form is accepted even where there are variants, and one item in eight is answered by "
     "copying the phrase. The prompt is ours, so scores are not those of Miðeind's leaderboard.",
     sizes=Sizes(224, 128, 2048),
-    upstream_rows=(2400, 2400),
+    upstream_rows=about(2400),
     read=read,
     files={
         "table": HubFile(

@@ -1,27 +1,29 @@
 from pathlib import Path
 
 from lm_eval_icelandic.data import shapes
-from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source
+from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source, about
 from lm_eval_icelandic.data.splits import draw_splits
-from lm_eval_icelandic.data.tables import meaning, read_table
-from lm_eval_icelandic.data.upstream import HubFile
+from lm_eval_icelandic.data.tables import Record
+from lm_eval_icelandic.data.tally import Tally
+from lm_eval_icelandic.data.upstream import (
+    HubFile,
+)
+from lm_eval_icelandic.rows import Row
 
 REPO = "kamaalg/azerbaijani-eval-benchmarks"
 
 
-def read(table: Path) -> Found:
-    records = read_table(table, "question", "choices", "answer", "subject")
-    rows = (
-        row
-        for record in records
-        for row in shapes.choice(
-            record["question"],
-            record["choices"],
-            meaning(record["answer"], shapes.NUMBERS_FROM_0, "answer"),
-            category=record["subject"],
-        )
+def _row(record: Record) -> Row:
+    right = shapes.meaning(record["answer"], shapes.NUMBERS_FROM_0, "answer")
+    return shapes.choice(
+        record["question"], record["choices"], right, category=shapes.text(record["subject"])
     )
-    return Found(draw_splits(rows, SOURCE.sizes), len(records))
+
+
+def read(table: Path) -> Found:
+    tally = Tally()
+    rows = tally.read(table, _row, "question", "choices", "answer", "subject")
+    return Found(draw_splits(rows, SOURCE.sizes), tally)
 
 
 SOURCE = Source(
@@ -36,7 +38,7 @@ SOURCE = Source(
     flaws="Its author calls it a v0 for coarse ranking that awaits native review. Its 102 items give a wide "
     "interval: see `tumlu_az`. No revision is pinned. No native speaker has checked our prompts.",
     sizes=Sizes(0, 0, 102),
-    upstream_rows=(102, 102),
+    upstream_rows=about(102),
     read=read,
     files={"table": HubFile(REPO, "*mmlu_az.jsonl")},
 )

@@ -3,29 +3,29 @@ from pathlib import Path
 from lm_eval_icelandic.data import shapes
 from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source
 from lm_eval_icelandic.data.splits import draw_splits
-from lm_eval_icelandic.data.tables import meaning, read_table
-from lm_eval_icelandic.data.upstream import HubFile
+from lm_eval_icelandic.data.tables import Record
+from lm_eval_icelandic.data.tally import Tally
+from lm_eval_icelandic.data.upstream import (
+    HubFile,
+)
+from lm_eval_icelandic.rows import Row
 
 OPTIONS = ("option_a", "option_b", "option_c", "option_d")
 
 
-def read(**files: Path) -> Found:
-    records = [
-        record
-        for path in files.values()
-        for record in read_table(path, "instruction", "answer", "id", *OPTIONS)
-    ]
-    rows = (
-        row
-        for record in records
-        for row in shapes.choice(
-            record["instruction"],
-            [record[option] for option in OPTIONS],
-            meaning(record["answer"], shapes.LETTERS, "answer"),
-            category=record["id"].partition("/")[0],
-        )
+def _row(record: Record) -> Row:
+    return shapes.choice(
+        record["instruction"],
+        [record[option] for option in OPTIONS],
+        shapes.meaning(record["answer"], shapes.LETTERS, "answer"),
+        category=shapes.text(record["id"]).partition("/")[0],
     )
-    return Found(draw_splits(rows, SOURCE.sizes), len(records))
+
+
+def read(**files: Path) -> Found:
+    tally, columns = Tally(), ("instruction", "answer", "id", *OPTIONS)
+    rows = [row for path in files.values() for row in tally.read(path, _row, *columns)]
+    return Found(draw_splits(rows, SOURCE.sizes), tally)
 
 
 SOURCE = Source(

@@ -1,19 +1,26 @@
 from pathlib import Path
 
-from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source
+from lm_eval_icelandic.data import shapes
+from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source, about
 from lm_eval_icelandic.data.splits import draw_splits
-from lm_eval_icelandic.data.tables import read_table
-from lm_eval_icelandic.data.upstream import HubFile
-from lm_eval_icelandic.rows import make_row
+from lm_eval_icelandic.data.tables import Record
+from lm_eval_icelandic.data.tally import FilteredRow, Tally
+from lm_eval_icelandic.data.upstream import (
+    HubFile,
+    with_parquet,
+)
+from lm_eval_icelandic.rows import Row
+
+
+def _row(record: Record) -> Row:
+    if any(cell is None or not cell.strip() for cell in record.values()):
+        raise FilteredRow("the story has no text or no summary")
+    return shapes.summary(record["main"], record["summary"])
 
 
 def read(table: Path) -> Found:
-    records = read_table(table, "main", "summary")
-    pairs = (((record["main"] or "").strip(), (record["summary"] or "").strip()) for record in records)
-    rows = (
-        make_row(text=text, target=summary) for text, summary in pairs if summary and 30 <= len(text) <= 6000
-    )
-    return Found(draw_splits(rows, SOURCE.sizes), len(records))
+    tally = Tally()
+    return Found(draw_splits(tally.read(table, _row, "main", "summary"), SOURCE.sizes), tally)
 
 
 SOURCE = Source(
@@ -28,7 +35,9 @@ SOURCE = Source(
     flaws="A summary may use facts from the story's introduction, which the model is not shown. "
     "Overlap metrics reward copying.",
     sizes=Sizes(1024, 256, 1024),
-    upstream_rows=(3900, 4050),
+    upstream_rows=about(3960),
     read=read,
-    files={"table": HubFile("thors/RRN", "train.json", "12a3f4790e495ea877f564ed746875c68ed3b10e")},
+    files={
+        "table": with_parquet(HubFile("thors/RRN", "train.json", "12a3f4790e495ea877f564ed746875c68ed3b10e"))
+    },
 )

@@ -1,22 +1,24 @@
 from pathlib import Path
 
+from lm_eval_icelandic.data import shapes
 from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source
-from lm_eval_icelandic.data.tables import meaning, read_table
-from lm_eval_icelandic.data.upstream import HubFile
-from lm_eval_icelandic.rows import make_row
+from lm_eval_icelandic.data.tables import Record
+from lm_eval_icelandic.data.tally import Tally
+from lm_eval_icelandic.data.upstream import (
+    HubFile,
+)
+from lm_eval_icelandic.rows import Row, make_row
 
 LABELS = {"correct": "correct", "incorrect": "incorrect"}
 
 
+def _row(record: Record) -> Row:
+    return make_row(text=shapes.text(record["text"]), label=shapes.meaning(record["label"], LABELS, "label"))
+
+
 def read(**files: Path) -> Found:
-    splits = {
-        split: [
-            make_row(text=record["text"].strip(), label=meaning(record["label"], LABELS, "label"))
-            for record in read_table(path, "text", "label")
-        ]
-        for split, path in files.items()
-    }
-    return Found(splits, sum(map(len, splits.values())))
+    tally = Tally()
+    return Found({split: tally.read(path, _row, "text", "label") for split, path in files.items()}, tally)
 
 
 SOURCE = Source(

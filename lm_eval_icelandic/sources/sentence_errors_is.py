@@ -3,23 +3,27 @@ from pathlib import Path
 from lm_eval_icelandic.data import shapes
 from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source
 from lm_eval_icelandic.data.splits import draw_splits
-from lm_eval_icelandic.data.tables import meaning, read_table
-from lm_eval_icelandic.data.upstream import PARQUET_BRANCH, HubFile
+from lm_eval_icelandic.data.tables import Record
+from lm_eval_icelandic.data.tally import Tally
+from lm_eval_icelandic.data.upstream import (
+    HubFile,
+    with_parquet,
+)
 
 LABELS = {"true": "correct", "false": "incorrect"}
 
 
+def _sentence(record: Record) -> tuple[str, str]:
+    return shapes.text(record["sentence"]), shapes.meaning(record["correct"], LABELS, "correct")
+
+
 def read(table: Path) -> Found:
-    records = read_table(table, "sentence", "correct")
-    sentences = [
-        (record["sentence"] or "", meaning(record["correct"], LABELS, "correct")) for record in records
-    ]
+    tally = Tally()
+    sentences = tally.read(table, _sentence, "sentence", "correct")
     # A faulty sentence and its correction are not linked upstream, but they share most of their words.
     correct = {text: set(text.lower().split()) for text, label in sentences if label == "correct"}
-    rows = (
-        row for text, label in sentences for row in shapes.labelled(text, label, group=_twin(text, correct))
-    )
-    return Found(draw_splits(rows, SOURCE.sizes), len(records))
+    rows = tally.select(sentences, lambda pair: shapes.labelled(*pair, group=_twin(pair[0], correct)))
+    return Found(draw_splits(rows, SOURCE.sizes), tally)
 
 
 def _twin(text: str, correct: dict[str, set[str]]) -> str:
@@ -34,7 +38,7 @@ SOURCE = Source(
     description="Whether a news sentence is free of spelling and grammar errors.",
     origin=Origin.NATIVE,
     labelled_by="Miðeind",
-    licence="unknown on the Hub; the same rows are in openai/evals, under MIT",
+    licence="CC BY 4.0",
     citation="Miðeind, mideind/icelandic-sentences-gec on the Hugging Face Hub",
     homepage="https://huggingface.co/datasets/mideind/icelandic-sentences-gec",
     recipe="A few sentences are set aside as shots. A faulty sentence and its correction stay together.",
@@ -43,5 +47,5 @@ SOURCE = Source(
     sizes=Sizes(24, 0, 176),
     upstream_rows=(200, 200),
     read=read,
-    files={"table": HubFile("mideind/icelandic-sentences-gec", "*/train/0000.parquet", PARQUET_BRANCH)},
+    files={"table": with_parquet(HubFile("mideind/icelandic-sentences-gec", "samples.jsonl"))},
 )

@@ -3,24 +3,29 @@ from pathlib import Path
 from lm_eval_icelandic.data import shapes
 from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source
 from lm_eval_icelandic.data.splits import draw_splits
-from lm_eval_icelandic.data.tables import meaning, read_table
-from lm_eval_icelandic.data.upstream import HubFile
+from lm_eval_icelandic.data.tables import Record
+from lm_eval_icelandic.data.tally import Tally
+from lm_eval_icelandic.data.upstream import (
+    HubFile,
+    with_parquet,
+)
+from lm_eval_icelandic.rows import Row
+
+
+def _row(record: Record) -> Row:
+    return shapes.choice(
+        record["sentence"],
+        [record["option1"], record["option2"]],
+        shapes.meaning(record["answer"], {"1": 0, "2": 1}, "answer"),
+        # The two sentences of a pair are numbered.
+        group=shapes.text(record["qID"]).rsplit("-", 1)[0],
+    )
 
 
 def read(table: Path) -> Found:
-    records = read_table(table, "qID", "sentence", "option1", "option2", "answer")
-    rows = (
-        row
-        for record in records
-        for row in shapes.choice(
-            record["sentence"],
-            [record["option1"], record["option2"]],
-            meaning(record["answer"], {"1": 0, "2": 1}, "answer"),
-            # The two sentences of a pair are numbered.
-            group=record["qID"].rsplit("-", 1)[0],
-        )
-    )
-    return Found(draw_splits(rows, SOURCE.sizes), len(records))
+    tally = Tally()
+    rows = tally.read(table, _row, "qID", "sentence", "option1", "option2", "answer")
+    return Found(draw_splits(rows, SOURCE.sizes), tally)
 
 
 SOURCE = Source(
@@ -37,8 +42,10 @@ SOURCE = Source(
     upstream_rows=(1088, 1095),
     read=read,
     files={
-        "table": HubFile(
-            "mideind/icelandic-winogrande", "data/train.jsonl", "25e3cde5704895ed9ce85e75377ceb8afd3dfc09"
+        "table": with_parquet(
+            HubFile(
+                "mideind/icelandic-winogrande", "data/train.jsonl", "25e3cde5704895ed9ce85e75377ceb8afd3dfc09"
+            )
         )
     },
 )

@@ -1,9 +1,14 @@
 from pathlib import Path
 
+from lm_eval_icelandic.data import shapes
 from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source
-from lm_eval_icelandic.data.upstream import Upstream, WebFile
-from lm_eval_icelandic.errors import UserError
-from lm_eval_icelandic.rows import Row, make_row
+from lm_eval_icelandic.data.tables import aligned_lines
+from lm_eval_icelandic.data.tally import Tally
+from lm_eval_icelandic.data.upstream import (
+    Upstream,
+    WebFile,
+)
+from lm_eval_icelandic.rows import Row
 
 _ROOT = (
     "https://raw.githubusercontent.com/wmt-conference/wmt21-news-systems/"
@@ -30,21 +35,15 @@ FILES: dict[str, Upstream] = {
 }
 
 
-def aligned_lines(*files: Path) -> list[tuple[str, ...]]:
-    columns = [path.read_text("utf-8-sig").rstrip("\n").split("\n") for path in files]
-    if len({len(lines) for lines in columns}) > 1:
-        found = {path.name: len(lines) for path, lines in zip(files, columns, strict=True)}
-        raise UserError(f"its files should have equally many lines, and have {found}")
-    return [tuple(map(str.strip, lines)) for lines in zip(*columns, strict=True)]
-
-
-def translations(sources: Path, targets: Path) -> list[Row]:
-    return [make_row(text=text, target=target) for text, target in aligned_lines(sources, targets)]
+def translations(tally: Tally, sources: Path, targets: Path) -> list[Row]:
+    lines = aligned_lines(sources, targets)
+    return tally.sift(sources.name, lines, lambda pair: shapes.translation(*pair))
 
 
 def read(english: Path, into_icelandic: Path, icelandic: Path, into_english: Path) -> Found:
-    test = translations(english, into_icelandic)
-    return Found({"train": translations(into_english, icelandic), "validation": [], "test": test}, len(test))
+    tally = Tally()
+    shots, test = translations(tally, into_english, icelandic), translations(tally, english, into_icelandic)
+    return Found({"train": shots, "validation": [], "test": test}, tally)
 
 
 SOURCE = Source(
@@ -59,7 +58,7 @@ SOURCE = Source(
     recipe="The whole test set is scored. Shots are the other direction's test set, reversed.",
     flaws="One reference for each sentence. The set has been public since 2021, so models may have seen it.",
     sizes=Sizes(1000, 0, 1000),
-    upstream_rows=(1000, 1000),
+    upstream_rows=(2000, 2000),
     read=read,
     files=FILES,
 )

@@ -1,9 +1,14 @@
 from dataclasses import replace
 from pathlib import Path
 
+from lm_eval_icelandic.data import shapes
 from lm_eval_icelandic.data.source import Found, Sizes
-from lm_eval_icelandic.data.upstream import WebFile
-from lm_eval_icelandic.rows import make_row
+from lm_eval_icelandic.data.tables import aligned_lines
+from lm_eval_icelandic.data.tally import Tally
+from lm_eval_icelandic.data.upstream import (
+    WebFile,
+)
+from lm_eval_icelandic.rows import Row
 from lm_eval_icelandic.sources import wmt21_en_is
 
 _ROOT = (
@@ -12,15 +17,18 @@ _ROOT = (
 )
 
 
+def _row(line: tuple[str, str, str]) -> Row | None:
+    text, target, document = line[0], line[1], shapes.text(line[2])
+    if document.startswith("canary"):
+        return None
+    return shapes.translation(text, target, group=document, category=document.split()[0])
+
+
 def read(sources: Path, references: Path, documents: Path, icelandic: Path, into_english: Path) -> Found:
-    lines = wmt21_en_is.aligned_lines(sources, references, documents)
-    test = [
-        make_row(text=text, target=target, group=document, category=document.split()[0])
-        for text, target, document in lines
-        if not document.startswith("canary")
-    ]
-    shots = wmt21_en_is.translations(into_english, icelandic)
-    return Found({"train": shots, "validation": [], "test": test}, len(lines))
+    tally = Tally()
+    test = tally.sift(sources.name, aligned_lines(sources, references, documents), _row)
+    shots = wmt21_en_is.translations(tally, into_english, icelandic)
+    return Found({"train": shots, "validation": [], "test": test}, tally)
 
 
 SOURCE = replace(
@@ -33,7 +41,7 @@ SOURCE = replace(
     "together. Shots are WMT21's Icelandic news, reversed.",
     flaws="One reference for each paragraph.",
     sizes=Sizes(1000, 0, 997),
-    upstream_rows=(998, 998),
+    upstream_rows=(1998, 1998),
     read=read,
     files={
         "sources": WebFile(

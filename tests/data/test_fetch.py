@@ -3,13 +3,13 @@
 import errno
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 
-import lm_eval
 import pytest
 from harness_runs import Scripted, evaluate, record
 from local_upstreams import CONTENT, contents
-from upstream_layouts import file_name
+from upstream_layouts import as_file, sha256
 
 from lm_eval_icelandic import catalogue
 from lm_eval_icelandic.data import folder
@@ -17,6 +17,8 @@ from lm_eval_icelandic.data.source import source
 from lm_eval_icelandic.errors import UserError
 
 FULL = {"data": "full"}
+# These have neither a checksum nor a pinned commit.
+UNVERIFIED = {"nqii", "arc_is", "mmlu_az", "ner_az", "ice_ec", "icelandic_qa", "sentence_errors_is"}
 
 
 def test_every_source_with_files_is_covered():
@@ -25,33 +27,19 @@ def test_every_source_with_files_is_covered():
 
 
 @pytest.mark.parametrize("name", CONTENT)
-def test_a_run_fetches_on_first_use_and_marks_a_partial_copy(
+def test_a_run_fetches_on_first_use_and_marks_a_short_copy_unless_it_is_verified(
     name, upstreams, data_folder, caplog, monkeypatch
 ):
     monkeypatch.setenv("HF_TOKEN", "hf_not_for_datasets")
     upstreams.publish(name)
     for _ in range(2):
         results = evaluate(name, options=FULL, num_fewshot=1)
-    assert results["results"][name]["alias"] == f"{name} [partial]"
-    assert "rows where the upstream has" in record(results, name)["data_note"]
+    assert results["results"][name]["alias"] == name + " [partial]" * (name in UNVERIFIED)
+    assert ("rows where the upstream has" in record(results, name)["data_note"]) == (name in UNVERIFIED)
     assert f"Licence: {source(name).licence}" in caplog.text
     assert set(upstreams.downloads.values()) == {1}
     assert not any(headers["Authorization"] for headers in upstreams.headers)
     assert {path.suffix for path in data_folder.rglob("*") if path.is_file()} <= {".json", ".lock"}
-
-
-@pytest.mark.parametrize("name", CONTENT)
-def test_files_downloaded_by_hand_give_the_same_rows(name, upstreams, command, tmp_path, monkeypatch):
-    upstreams.publish(name)
-    fetched = folder.load(name)
-    for role, content in contents(name).items():
-        path = tmp_path / "by hand" / file_name(source(name).files[role])
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-    monkeypatch.setenv("LM_EVAL_ICELANDIC_DATA", str(tmp_path / "other"))
-    monkeypatch.setenv("HF_DATASETS_OFFLINE", "1")
-    assert command("data", "fetch", name, "--from", tmp_path / "by hand")[0] == 0
-    assert folder.load(name) == fetched
 
 
 @pytest.mark.parametrize("name", ["nqii", "winogrande_is"])
@@ -83,13 +71,75 @@ def test_a_wrong_checksum_is_refused(upstreams, command, tmp_path):
     assert status == 1 and "SHA-256 checksum" in printed
 
 
+def test_a_hub_file_is_held_to_its_checksum(upstreams, command, monkeypatch):
+    upstreams.publish("mmlu_az")
+    (content,) = contents("mmlu_az").values()
+    for pinned, status, told in [("0" * 64, 1, "SHA-256 checksum"), (sha256(content), 0, "mmlu_az: full")]:
+        monkeypatch.setitem(
+            source("mmlu_az").files, "table", replace(source("mmlu_az").files["table"], sha256=pinned)
+        )
+        result = command("data", "fetch", "mmlu_az")
+        assert result[0] == status and told in result[1]
+
+
+@pytest.mark.parametrize("name", ["mim_gold_ner", "nqii"])
+@pytest.mark.parametrize("first", [None, b"\n<!DOCTYPE html><title>CLARIN-IS</title>"])
+def test_a_moved_file_is_taken_from_its_second_address(name, first, upstreams):
+    upstreams.publish(name)
+    expected = folder.load(name)
+    old = dict.fromkeys(upstreams.files, first)
+    upstreams.files = {f"/second{path}": content for path, content in upstreams.files.items()} | old
+    assert folder.fetch(name, force=True) == expected
+
+
+def test_a_damaged_archive_is_taken_from_its_second_address(upstreams):
+    upstreams.publish("mim_gold_ner")
+    ((path, archive),) = upstreams.files.items()
+    upstreams.files = {path: archive[:-99], f"/second{path}": archive}
+    assert folder.load("mim_gold_ner").status == "full"
+
+
+@pytest.mark.parametrize("name", ["sentence_errors_is", "winogrande_is", "rrn"])
+def test_the_parquet_branch_stands_in_for_a_file_and_is_not_taken_as_verified(name, upstreams):
+    upstreams.publish(name)
+    expected, second = folder.load(name).splits, source(name).files["table"].fallback
+    upstreams.files = {upstreams.path_of(second): as_file(".parquet", CONTENT[name]("table"))}
+    dataset = folder.fetch(name, force=True)
+    assert (dataset.splits, dataset.status) == (expected, "partial")
+
+
+def test_both_addresses_are_named_when_both_fail(upstreams, command):
+    upstreams.publish("mim_gold_ner")
+    upstreams.files.clear()
+    status, printed = command("data", "fetch", "mim_gold_ner")
+    assert status == 1 and "At its second address: 404" in printed and printed.count("\n    http") == 1
+
+
+@pytest.mark.parametrize(
+    ("rows", "status"), [(96, "partial"), (101, "full"), (104, "full"), (110, "partial")]
+)
+def test_a_second_hand_count_may_be_a_little_off(rows, status, upstreams):
+    def resized(some):
+        return [some[0] | {"question": f"Sual {number}"} for number in range(rows)]
+
+    upstreams.publish("mmlu_az", contents("mmlu_az", resized))
+    assert folder.load("mmlu_az").status == status
+
+
+def test_an_unverified_upstream_with_few_usable_rows_is_partial(upstreams):
+    upstreams.publish("mmlu_az", contents("mmlu_az", lambda rows: rows[:40] + rows[:1] * 62))
+    dataset = folder.load("mmlu_az")
+    assert (dataset.status, dataset.note) == ("partial", "only 40 test rows are usable, of about 102")
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
         (lambda rows: [{"setning": "x"}], "and has ['setning']"),
         (lambda rows: [row | {"answer": "0"} for row in rows], "should hold one of ['1', '2'], and has '0'"),
-        (lambda rows: b"<html>Log in</html>", "not laid out as expected"),
-        (lambda rows: [row | {"sentence": ""} for row in rows], "60 rows leave none to score"),
+        (lambda rows: b"<html>Log in</html>", "has no rows that can be read"),
+        (lambda rows: [row | {"sentence": ""} for row in rows], "60 of the 60 rows of train.jsonl cannot"),
+        (lambda rows: [row | {"option1": "a2"} for row in rows], "60 rows leave none to score"),
     ],
 )
 def test_a_changed_upstream_is_described(change, message, upstreams, command):
@@ -130,17 +180,6 @@ def test_offline(switch, upstreams, monkeypatch, data_folder):
     with pytest.raises(UserError, match=f"rrn: it must be downloaded into .*copied, which {switch} forbids"):
         evaluate("nqii,rrn", options=FULL)
     assert not upstreams.pauses
-
-
-def test_offline_missing_data_is_named_before_the_model_loads():
-    def run(*tasks, **options):
-        lm_eval.simple_evaluate("no-such-back-end", tasks=list(tasks), metadata={"icelandic": options})
-
-    with pytest.raises(UserError, match=r"(?s)mmlu_az: .*ner_az: .*To run the rest: --tasks hellaswag$"):
-        run("azerbaijani_core", "hellaswag")
-    for tasks, options in [(["hellaswag"], {}), (["nqii"], {"data": "sample"})]:
-        with pytest.raises(ValueError, match="no-such-back-end"):
-            run(*tasks, **options)
 
 
 @pytest.mark.parametrize(
@@ -189,9 +228,10 @@ def test_bad_arguments(arguments, message, command):
     assert status == 1 and message in printed
 
 
-def test_a_folder_of_format_1_opens(monkeypatch):
-    stored = Path(__file__).with_name("format_1")
+@pytest.mark.parametrize("number", [1, 2])
+def test_a_stored_folder_opens(number, monkeypatch):
+    stored = Path(__file__).with_name(f"format_{number}")
     monkeypatch.setenv("LM_EVAL_ICELANDIC_DATA", str(stored))
-    assert json.loads((stored / "rrn.json").read_bytes())["format"] == 1
+    assert json.loads((stored / "rrn.json").read_bytes())["format"] == number
     row = evaluate("rrn", options=FULL)["results"]["rrn"]
     assert (row["sample_len"], row["chrf,none"]) == (3, 1)

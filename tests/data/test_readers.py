@@ -1,15 +1,16 @@
 """What each reader makes of its upstream's layout, and how rows are split."""
 
+import json
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from local_upstreams import CONTENT, contents
+from local_upstreams import CONTENT, contents, save
 from task_kinds import kind_of
-from upstream_layouts import file_name
 
 from lm_eval_icelandic import catalogue
 from lm_eval_icelandic.data import folder
-from lm_eval_icelandic.data.source import Sizes, source
+from lm_eval_icelandic.data.source import Sizes
 from lm_eval_icelandic.data.splits import draw_splits
 from lm_eval_icelandic.errors import UserError
 from lm_eval_icelandic.rows import make_row
@@ -30,7 +31,7 @@ def test_the_right_option_however_it_is_coded(name, upstreams):
 @pytest.mark.parametrize(
     ("name", "count", "one_row"),
     [
-        ("mim_gold_ner", 60, {"tokens": ["Jón", "kom", "1900"], "tags": ["B-PER", "O", "O"]}),
+        ("mim_gold_ner", 65, {"tokens": ["Jón", "blog", "1900"], "tags": ["B-PER", "O", "O"]}),
         ("nqii", 177, {"answers": ["Jón"]}),
         ("rrn", 59, {"target": "table 1"}),
         ("winogrande_is", 60, {"choices": ["a1", "a2"], "label": "b"}),
@@ -49,10 +50,32 @@ def test_rows(name, count, one_row, upstreams):
     assert len(rows) == count and any(one_row.items() <= row.items() for row in rows)
 
 
-def test_a_whole_upstream_with_few_usable_rows_is_partial(upstreams):
-    upstreams.publish("rrn", contents("rrn", lambda rows: rows + rows[:1] * 3900))
-    dataset = folder.load("rrn")
-    assert (dataset.status, dataset.note) == ("partial", "only 33 test rows are usable, of about 1,024")
+def test_a_label_cell_with_several_labels_is_a_vote_for_each(upstreams):
+    cells = {
+        "tie": ["Neikvætt;Jákvætt"],
+        "settled": ["Neikvætt;Jákvætt", "Jákvætt"],
+        "twice": ["Hlutlaust;Hlutlaust"],
+    }
+    more = [
+        {"task_type": "Lyndi", "comment_body": text, "label": label}
+        for text in cells
+        for label in cells[text]
+    ]
+    upstreams.publish("ice_and_fire", contents("ice_and_fire", lambda rows: rows + more))
+    dataset = folder.load("ice_and_fire")
+    labels = {row["text"]: row["label"] for rows in dataset.splits.values() for row in rows}
+    assert [labels.get(text) for text in cells] == [None, "positive", "neutral"]
+    assert (dataset.filtered, dataset.unusable) == ({"the judgements tie": 1}, {})
+
+
+def test_an_article_with_no_paragraphs_is_passed_over(upstreams):
+    def with_an_empty_article(file):
+        return json.dumps({"data": [{"title": "Tómt", "paragraphs": []}, *json.loads(file)["data"]]}).encode()
+
+    expected = rows_of("nqii", upstreams)
+    upstreams.publish("nqii", contents("nqii", with_an_empty_article))
+    dataset = folder.fetch("nqii", force=True)
+    assert ([row for rows in dataset.splits.values() for row in rows], dataset.unusable) == (expected, {})
 
 
 def test_negated_questions_give_the_right_label(upstreams):
@@ -116,11 +139,7 @@ def test_a_damaged_upstream_gives_a_clear_error_or_rows_that_can_be_asked(tmp_pa
         value = data.draw(st.sampled_from([None, "", 7, [], ["x"], "x", True]))
         return [row | {column: value} for row in rows]
 
-    scratch = tmp_path_factory.mktemp("damaged")
-    for role, content in contents(name, damage).items():
-        path = scratch / file_name(source(name).files[role])
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+    scratch = save(name, tmp_path_factory.mktemp("damaged"), contents(name, damage))
     try:
         row = folder.fetch(name, scratch).splits["test"][0]
     except UserError as error:

@@ -58,7 +58,7 @@ def test_a_bare_lm_eval_finds_the_wheels_tasks_and_uninstalling_leaves_nothing(t
         env=os.environ | ascii_locale,
     )
     assert str(packages / "lm_eval_icelandic/task_yamls/nqii.yaml") in done.stderr
-    assert "icelandic_suite [sample]" in done.stdout
+    assert "icelandic_suite [sample] (mean of 7 Icelandic tasks)" in done.stdout
     configs = json.loads(next(work.rglob("results_*.json")).read_bytes())["configs"]
     assert set(configs) == {"stock", *catalogue.members("icelandic_suite")}
     assert "hunter2" not in json.dumps(configs["nqii"])

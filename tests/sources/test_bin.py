@@ -8,8 +8,10 @@ from functools import cache
 import pytest
 from harness_runs import Scripted, evaluate, record
 
+from lm_eval_icelandic import catalogue
 from lm_eval_icelandic.catalogue import TASK_YAMLS
 from lm_eval_icelandic.data import bin_words, folder
+from lm_eval_icelandic.data.sample import load_sample
 from lm_eval_icelandic.data.source import source
 from lm_eval_icelandic.errors import UserError
 from lm_eval_icelandic.rows import fingerprint
@@ -166,3 +168,9 @@ def test_without_the_extra_the_error_says_how_to_install_it(task, monkeypatch):
     monkeypatch.setitem(sys.modules, "islenska", None)
     with pytest.raises(UserError, match=r"pip install '\.\[bin\]'"):
         evaluate(task, options=REAL)
+
+
+@pytest.mark.parametrize(("task", "field"), [("bin_agreement", "text"), ("bin_inflection", "question")])
+def test_the_sample_on_the_card_asks_what_the_task_asks(task, field):
+    sample = load_sample("is", catalogue.tasks()[task].sample).splits["test"]
+    assert {row[field] for row in sample} <= {row[field] for row in rows(task)}

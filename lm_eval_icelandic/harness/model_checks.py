@@ -1,0 +1,95 @@
+"""Refuse a model that cannot do a run, before it does anything and before a long fetch."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from lm_eval_icelandic import catalogue
+from lm_eval_icelandic.errors import UserError, cause_of
+from lm_eval_icelandic.harness.backend import Backend, talks_to_server
+from lm_eval_icelandic.harness.task import IcelandicTask
+
+# The arguments that name weights, and the small files of which such a repository has one.
+_SIGNS = {
+    "pretrained": ("config.json", "params.json", "adapter_config.json"),
+    "delta": ("config.json",),
+    "peft": ("adapter_config.json",),
+}
+_NOT_STARTED = "The long fetch was not started. To do it alone, run `lm-eval-icelandic data fetch`."
+
+
+def check_back_end(backend: Backend, ours: Sequence[IcelandicTask], names: Sequence[str], chat: bool) -> None:
+    if not backend.is_chat_api:
+        return
+    flag = "" if chat else " --apply_chat_template"
+    if scored := [task.spec.task for task in ours if not task.spec.generates]:
+        twins = [f"{name}_gen" if name in scored else name for name in names]
+        raise UserError(
+            f"A chat API gives no log-probabilities, which are needed by {', '.join(scored)}. "
+            f"Score generated answers instead: --tasks {catalogue.shortest(twins)}{flag}"
+        )
+    if not chat:
+        raise UserError("A chat API takes messages. Add --apply_chat_template.")
+
+
+def check_tokenizer(backend: Backend) -> None:
+    """The harness would score the end-of-text token in place of each label, and all would tie."""
+    lm = backend.lm
+    if backend.is_hf and not backend.has_encoder and lm.tok_encode("a")[-1] == lm.eot_token_id:
+        raise UserError(
+            "This tokenizer ends every text with the end-of-text token, so the model cannot go on from a "
+            "prompt. Save it without add_eos_token, or add add_bos_token=False to --model_args."
+        )
+
+
+def is_served(back_end: str) -> bool:
+    """Raises the harness's own error for a back end that it does not have."""
+    from lm_eval.api.registry import get_model
+
+    return talks_to_server(get_model(back_end))
+
+
+def check_names(model_args: str | dict[str, Any] | None) -> None:
+    """Whether the weights are there, without reading any."""
+    from lm_eval.utils import simple_parse_args_string
+
+    given = model_args if isinstance(model_args, dict) else simple_parse_args_string(model_args or "")
+    for key in _SIGNS:
+        name = given.get(key)
+        # vLLM also takes an address, or a repository with its quantization after a colon.
+        if isinstance(name, str) and ":" not in name and not Path(name).expanduser().exists():
+            _check_on_hub(key, name, given)
+
+
+def _check_on_hub(key: str, name: str, given: dict[str, Any]) -> None:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
+
+    revision, subfolder = str(given.get("revision") or "main"), given.get("subfolder") or ""
+    signs = [given["gguf_file"]] if key == "pretrained" and given.get("gguf_file") else _SIGNS[key]
+    errors = []
+    for file in dict.fromkeys(f"{folder}/{sign}".lstrip("/") for folder in (subfolder, "") for sign in signs):
+        try:
+            if not isinstance(try_to_load_from_cache(name, file, given.get("cache_dir"), revision), str):
+                get_hf_file_metadata(hf_hub_url(name, file, revision=revision), token=given.get("token"))
+            return
+        # The Hub's client has an error of its own for each way in which a name can be wrong.
+        except Exception as error:
+            errors.append(error)
+    raise UserError(
+        f"{key}={name} is not a folder, and the Hub does not give it at the revision {revision} "
+        f"({cause_of(errors[0])}). Check the spelling, or log in if the model is gated. {_NOT_STARTED}"
+    )
+
+
+def check_server(backend: Backend, chat: bool) -> None:
+    """Only a request shows whether a server has a model of this name."""
+    from lm_eval.api.instance import Instance
+
+    lm, greeting = backend.lm, "Halló"
+    prompt = lm.apply_chat_template([{"role": "user", "content": greeting}]) if chat else greeting
+    # An API may refuse a limit that leaves its model no room to think.
+    settings = {"until": [] if chat else ["\n\n"], "max_gen_toks": backend.thinking_room() if chat else 1}
+    try:
+        lm.generate_until([Instance("generate_until", {}, (prompt, settings), 0)], disable_tqdm=True)
+    except Exception as error:
+        raise UserError(f"The server failed a trial request: {cause_of(error)}. {_NOT_STARTED}") from error
