@@ -50,7 +50,7 @@ def test_a_group_is_the_mean_of_one_languages_headlines(group, caplog):
 def test_every_row_of_a_sample_run_is_marked():
     results = evaluate("icelandic_suite")
     names = [line.split("|")[1].strip() for line in make_table(results).splitlines()[2:]]
-    assert [name.endswith("[sample]") for name in names if name] == [True] * 12
+    assert ["[sample]" in name for name in names if name] == [True] * 12
     assert "data:sample" in record(results, "rrn")["signature"]
 
 

@@ -58,7 +58,7 @@ def test_data_is_prepared_once_and_too_few_items_end_every_process(upstreams, ti
     # Each launcher ends only its own process, so both must stop by themselves.
     assert launch(2, *arguments, "--limit=1", HF_ENDPOINT=upstreams.address) == [1, 1]
     printed = capfd.readouterr().err
-    assert printed.count("UserError: winogrande_is has 1 items to score, too few for 2 processes") == 2
+    assert printed.count("error: winogrande_is has 1 items to score, too few for 2 processes") == 2
     assert (printed.count("Preparing winogrande_is"), list(upstreams.downloads.values())) == (1, [1])
 
 
