@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import time
 from collections.abc import Collection
 from pathlib import Path
@@ -22,6 +23,7 @@ _PAUSES_BETWEEN_ROUNDS = 30
 MOST_GONE = 0.05
 # If this many pages fail before any is read, the server is out of reach.
 _FIRST_PAGES = 5
+_FOREIGN = re.compile(r"[^ -~\xa0-\xff„“”‘’–—…•€]")
 _MEANWHILE = "--tasks icelandic_lite,azerbaijani_core (or their _gen twins)"
 
 
@@ -107,10 +109,9 @@ class _Scrape:
             return json.loads(path.read_bytes())
         if not (path := self._path(page, ".json")).exists():
             return None
-        # Release 0.2.0 stored it, and may have guessed its encoding wrongly. That leaves foreign letters.
+        # Release 0.2.0 stored it: as empty after one 404, or with letters from a wrongly guessed encoding.
         found = json.loads(path.read_bytes())
-        text = json.dumps(found, ensure_ascii=False)
-        return found if len(text.encode("cp1252", errors="ignore")) == len(text) else None
+        return found if found and not _FOREIGN.search(json.dumps(found, ensure_ascii=False)) else None
 
 
 def _session() -> Any:
@@ -135,8 +136,6 @@ def download_page(session: Any, page: str) -> Page:
     from requests import RequestException
 
     response = session.get(page, timeout=(10, 30))
-    if response.status_code in (404, 410):
-        return {}
     response.raise_for_status()
     declared = response.encoding if "charset" in response.headers.get("content-type", "").lower() else None
     if found := comments_on(response.content, declared):

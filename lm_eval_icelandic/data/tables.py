@@ -1,4 +1,4 @@
-"""Read an upstream's table. A damaged line costs its own record and no other."""
+"""Read an upstream's table. A damaged line costs its own record and no other, or else is an error."""
 
 import csv
 import io
@@ -38,14 +38,22 @@ def _records(path: Path) -> list[Any]:
         return pyarrow.parquet.read_table(path).to_pylist()
     text = read_text(path)
     if suffix == ".csv":
-        # A cell may hold a whole blog post.
-        csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-        records = csv.DictReader(io.StringIO(text, newline=""))
-        # A row with more cells than the header may have any of them in the wrong column.
-        return [None if any(record.pop(None, ())) else record for record in records]
+        return _csv_records(text, path.name)
     if suffix != ".jsonl" and text.lstrip().startswith("["):
         return json.loads(text)
     return [_json_line(line) for line in text.split("\n") if line.strip()]
+
+
+def _csv_records(text: str, file_name: str) -> list[Record | None]:
+    # A cell may hold a whole blog post.
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    # Strict, because a quote that is never closed would swallow the rows after it.
+    records = csv.DictReader(io.StringIO(text, newline=""), strict=True)
+    try:
+        # A row with more cells than the header may have any of them in the wrong column.
+        return [None if any(record.pop(None, ())) else record for record in records]
+    except csv.Error as error:
+        raise UserError(f"{file_name} has a stray quote after line {records.line_num} ({error})") from None
 
 
 def _json_line(line: str) -> Any:

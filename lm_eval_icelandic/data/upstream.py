@@ -85,7 +85,7 @@ class WebFile:
         )
         path = Path(files.fetch(self.path, progressbar=True))
         # A site that has moved its files often answers their old addresses with its front page.
-        if re.match(rb"\s*<(!doctype )?html", path.read_bytes(), re.IGNORECASE):
+        if re.match(rb"(\xef\xbb\xbf)?\s*<(\?xml|!|html)", path.read_bytes(), re.IGNORECASE):
             path.unlink()
             raise UserError(f"{self.address} gives a web page in place of the file")
         return Copy(path, verified=bool(self.sha256))

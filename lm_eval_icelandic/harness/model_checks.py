@@ -1,5 +1,6 @@
 """Refuse a model that cannot do a run, before it does anything and before a long fetch."""
 
+import inspect
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from lm_eval_icelandic.harness.task import IcelandicTask
 
 # The arguments that name weights, and the small files of which such a repository has one.
 _SIGNS = {
-    "pretrained": ("config.json", "params.json", "adapter_config.json"),
+    "pretrained": ("config.json", "params.json", "adapter_config.json", "genai_config.json"),
     "delta": ("config.json",),
     "peft": ("adapter_config.json",),
 }
@@ -49,25 +50,34 @@ def is_served(back_end: str) -> bool:
     return talks_to_server(get_model(back_end))
 
 
-def check_names(model_args: str | dict[str, Any] | None) -> None:
+def check_names(back_end: str, model_args: str | dict[str, Any] | None) -> None:
     """Whether the weights are there, without reading any."""
+    from lm_eval.api.registry import get_model
     from lm_eval.utils import simple_parse_args_string
 
     given = model_args if isinstance(model_args, dict) else simple_parse_args_string(model_args or "")
-    for key in _SIGNS:
+    wanted = inspect.signature(get_model(back_end)).parameters.get("pretrained")
+    if wanted and wanted.default is wanted.empty and "pretrained" not in given:
+        raise UserError(f"{back_end} needs pretrained=MODEL in --model_args. {_NOT_STARTED}")
+    folders = dict.fromkeys([str(given.get("subfolder") or ""), ""])
+    for key, signs in _SIGNS.items():
         name = given.get(key)
-        # vLLM also takes an address, or a repository with its quantization after a colon.
-        if isinstance(name, str) and ":" not in name and not Path(name).expanduser().exists():
-            _check_on_hub(key, name, given)
+        # vLLM also takes an address, a repository with its quantization after a colon, or a single file.
+        if not isinstance(name, str) or ":" in name or Path(name).expanduser().is_file():
+            continue
+        signs = (given["gguf_file"],) if key == "pretrained" and given.get("gguf_file") else signs
+        files = [Path(folder, sign).as_posix() for folder in folders for sign in signs]
+        if not (folder := Path(name).expanduser()).is_dir():
+            _check_on_hub(key, name, files, given)
+        elif not any((folder / file).exists() for file in files):
+            raise UserError(f"{key}={name} holds no {signs[0]}. Name the model's own folder. {_NOT_STARTED}")
 
 
-def _check_on_hub(key: str, name: str, given: dict[str, Any]) -> None:
+def _check_on_hub(key: str, name: str, files: list[str], given: dict[str, Any]) -> None:
     from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
 
-    revision, subfolder = str(given.get("revision") or "main"), given.get("subfolder") or ""
-    signs = [given["gguf_file"]] if key == "pretrained" and given.get("gguf_file") else _SIGNS[key]
-    errors = []
-    for file in dict.fromkeys(f"{folder}/{sign}".lstrip("/") for folder in (subfolder, "") for sign in signs):
+    revision, errors = str(given.get("revision") or "main"), []
+    for file in files:
         try:
             if not isinstance(try_to_load_from_cache(name, file, given.get("cache_dir"), revision), str):
                 get_hf_file_metadata(hf_hub_url(name, file, revision=revision), token=given.get("token"))

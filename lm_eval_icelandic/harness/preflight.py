@@ -17,7 +17,9 @@ def check(arguments: dict[str, Any]) -> None:
     )
     asked = arguments.get("tasks") or []
     found = [
-        leaf for spec in (asked if isinstance(asked, list) else [asked]) for leaf in _leaves(spec, manager)
+        leaf
+        for spec in (asked if isinstance(asked, list) else [asked])
+        for leaf in _leaves(spec, manager, {})
     ]
     if not any(is_ours for _, is_ours in found):
         return
@@ -30,11 +32,11 @@ def check(arguments: dict[str, Any]) -> None:
     to_scrape = data_checks.prepare_quick(ours, names)
     # A server's model needs no loading, and is sent a trial request before the scrape.
     if to_scrape and not model_checks.is_served(arguments["model"]):
-        model_checks.check_names(arguments.get("model_args"))
+        model_checks.check_names(arguments["model"], arguments.get("model_args"))
         data_checks.scrape(to_scrape, names)
 
 
-def _leaves(spec: Any, manager: Any) -> Iterator[tuple[Any, bool]]:
+def _leaves(spec: Any, manager: Any, overrides: dict[str, Any]) -> Iterator[tuple[Any, bool]]:
     """Each task that a name, path or config stands for, and whether it is ours.
 
     Loading a stock task would download its data and use up random numbers, so only the index is read.
@@ -46,15 +48,18 @@ def _leaves(spec: Any, manager: Any) -> Iterator[tuple[Any, bool]]:
     elif "group" in config and "class" not in config:
         members = config["task"] if isinstance(config.get("task"), list) else []
     else:
-        yield spec, "IcelandicTask" in str(config.get("class"))
+        is_ours = "IcelandicTask" in str(config.get("class"))
+        # Only within a group does the harness lay keys over a task that it knows by name.
+        overridden = is_ours and entry and overrides
+        yield {"group": "_", "task": [overrides | {"task": spec}]} if overridden else spec, is_ours
         return
     for member in members:
-        if not isinstance(member, dict):
-            yield from _leaves(member, manager)
-        # A member with metadata of its own may want other data, which is then prepared with the run.
-        elif "metadata" not in member:
-            name = member.get("group") or member.get("task")
-            yield from _leaves(name if name in manager.task_index else member, manager)
+        name = member.get("group") or member.get("task") if isinstance(member, dict) else None
+        if name in manager.task_index:
+            own = {key: value for key, value in member.items() if key not in ("group", "task")}
+            yield from _leaves(name, manager, overrides | own)
+        else:
+            yield from _leaves(member, manager, overrides)
 
 
 def _config(spec: Any) -> dict[str, Any]:

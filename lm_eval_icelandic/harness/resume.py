@@ -42,7 +42,8 @@ def _temporary_cache(lm: Any, backend: Backend) -> Iterator[CachingLM]:
             _claim(cached, backend)
             way_on = f"{saved} answers are saved. To go on, add: --use_cache {prefix}"
             if isinstance(error, Exception):
-                told = error if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
+                foreign = f"{type(error).__name__}: {error} (LMEVAL_LOG_LEVEL=DEBUG shows the traceback)"
+                told = error if isinstance(error, UserError) else foreign
                 raise UserError(f"{told}\n\n{way_on}") from error
             if isinstance(error, KeyboardInterrupt):
                 raise KeyboardInterrupt(way_on) from None

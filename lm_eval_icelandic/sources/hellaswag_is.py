@@ -30,7 +30,7 @@ SOURCE = Source(
     licence="CC BY-NC 4.0",
     citation="Zellers et al. 2019, https://aclanthology.org/P19-1472",
     homepage="https://huggingface.co/datasets/alexandrainst/m_hellaswag",
-    recipe="Split by seed. Dropped are items with an empty or runaway text, and those whose right ending was "
+    recipe="Split by seed. Dropped are items with a runaway text, and those whose right ending was "
     "translated just as a wrong one.",
     flaws="Translation has broken many items (https://arxiv.org/abs/2603.16406). Markers such as `[titill]` "
     "remain, and the last words of a context are sometimes in English. In September 2026 wikiHow, the source "

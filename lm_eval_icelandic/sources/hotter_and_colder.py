@@ -64,7 +64,7 @@ SOURCE = Source(
     upstream_rows=(19828, 19828),
     read=read,
     expected_sizes="not counted yet. The upstream's 2,901 judgements, which EuroEval splits as 1,024 / 256 / "
-    "1,621, are merged into an estimated 730 to 1,900 comments, of which 85% are test rows",
+    "1,621, are merged into an estimated 730 to 1,850 comments, of which 85% are test rows",
     scraped=True,
     files={
         # Its checksum is required, since the links in it are followed.

@@ -36,7 +36,7 @@ SOURCE = Source(
     licence="CC BY-NC 4.0",
     citation="Hendrycks et al. 2021, Measuring Massive Multitask Language Understanding",
     homepage="https://huggingface.co/datasets/alexandrainst/m_mmlu",
-    recipe="The splits are pooled and drawn again. Dropped are questions with an empty or runaway text, and "
+    recipe="The splits are pooled and drawn again. Dropped are questions with a runaway text, and "
     "those whose right option was translated just as a wrong one.",
     flaws="Translation has broken many items (https://arxiv.org/abs/2603.16406), and left some in English.",
     sizes=Sizes(1024, 256, 2048),

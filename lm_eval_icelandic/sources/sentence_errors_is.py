@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from lm_eval_icelandic.data import shapes
-from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source
+from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source, about
 from lm_eval_icelandic.data.splits import draw_splits
 from lm_eval_icelandic.data.tables import Record
 from lm_eval_icelandic.data.tally import Tally
@@ -45,7 +45,7 @@ SOURCE = Source(
     flaws="Few items. The prompt is ours, so scores are not those of Miðeind's leaderboard. No revision is "
     "pinned.",
     sizes=Sizes(24, 0, 176),
-    upstream_rows=(200, 200),
+    upstream_rows=about(200),
     read=read,
     files={"table": with_parquet(HubFile("mideind/icelandic-sentences-gec", "samples.jsonl"))},
 )

@@ -34,8 +34,8 @@ SOURCE = Source(
     licence="CC BY 4.0",
     citation="Isbarov et al. 2025, https://arxiv.org/abs/2502.11020",
     homepage="https://huggingface.co/datasets/jafarisbarov/TUMLU-mini",
-    recipe="The upstream's own splits and order of options. Dropped are repeated questions, and those with "
-    "an empty option or with the right one listed twice.",
+    recipe="The upstream's own splits and order of options. Dropped are repeated questions, and those whose "
+    "right option is listed twice.",
     flaws="Always answering D is right on 43% of the items, which is why the headline is MCC. "
     "Some options were split wrongly upstream, so that a number and its unit are two options. "
     "At least one key is wrong, and is scored as published: line 64 of the Mathematics test file gives 5 as "

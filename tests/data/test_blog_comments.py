@@ -47,7 +47,7 @@ def test_300_pages_with_failing_missing_and_latin_1_ones_are_full_at_the_first_t
         upstreams.files[page(number)] = meta + body.encode("cp1252")
     upstreams.content_types[page(100)] = "text/html; charset=ISO-8859-1"
     passing = {page(1): [503], page(2): [500] * 3, page(3): ["cut"], page(4): ["corrupt"]}
-    upstreams.faults |= passing | {page(5): [500] * 99, page(6): [404], page(7): [410]}
+    upstreams.faults |= passing | {page(5): [500] * 99, page(6): [404] * 9, page(7): [410] * 9}
     upstreams.files[page(8)] = "<p>Lokað fyrir athugasemdir".encode()
 
     assert command("data", "fetch", NAME)[0] == 0
@@ -96,12 +96,13 @@ def test_a_vanished_comment_moves_no_other(fault, upstreams, monkeypatch, tmp_pa
     assert record(evaluate(NAME, options={"data": "full"}), NAME)["gone"] == 2
     assert "/elsewhere" not in upstreams.downloads
     upstreams.faults.clear()
-    assert folder.fetch(NAME, force=True).gone == (2 if fault == 404 else 0)
+    assert folder.fetch(NAME, force=True).gone == 0
 
 
-def test_many_pages_that_fail_once_do_not_stop_the_fetch(upstreams):
+@pytest.mark.parametrize("fault", ["cut", 404])
+def test_many_pages_that_fail_once_do_not_stop_the_fetch(fault, upstreams):
     upstreams.publish_blog(COMMENTS)
-    upstreams.faults |= {f"/entry/{number}/": ["cut"] for number in range(0, 50, 3)}
+    upstreams.faults |= {f"/entry/{number}/": [fault] for number in range(0, 50, 3)}
     assert folder.load(NAME).gone == 0
 
 
@@ -131,9 +132,9 @@ def test_a_server_that_gives_no_page_is_soon_left_alone(upstreams):
 def test_pages_stored_by_release_0_2_are_kept_unless_their_encoding_was_misread(upstreams):
     upstreams.publish_blog(COMMENTS)
     (cache := folder.downloads_of("blog_pages")).mkdir(parents=True)
-    for number, word in enumerate(["Geymt að", "Geymt ađ"]):
+    for number, word in enumerate(["Geymt að", "Geymt ađ", "Geymt aš", ""]):
         path = f"/blog/entry/{number}/"
-        stored = {minute: [f"{word} {minute}"] for minute in comments_on(upstreams.files[path])}
+        stored = {minute: [f"{word} {minute}"] for minute in comments_on(upstreams.files[path]) if word}
         (cache / f"{fingerprint(upstreams.address + path, 20)}.json").write_text(json.dumps(stored))
     found = set(labels(folder.load(NAME))) - {text for text, _ in COMMENTS[2:]}
     assert found == {"Geymt að 2009-01-01 00:00", "Geymt að 2009-01-01 00:07"}

@@ -83,7 +83,9 @@ def test_a_hub_file_is_held_to_its_checksum(upstreams, command, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["mim_gold_ner", "nqii"])
-@pytest.mark.parametrize("first", [None, b"\n<!DOCTYPE html><title>CLARIN-IS</title>"])
+@pytest.mark.parametrize(
+    "first", [None, b"\n<!DOCTYPE html><title>CLARIN-IS</title>", b'<?xml version="1.0"?><html>']
+)
 def test_a_moved_file_is_taken_from_its_second_address(name, first, upstreams):
     upstreams.publish(name)
     expected = folder.load(name)

@@ -157,3 +157,10 @@ def test_a_damaged_nqii_article_is_counted(upstreams):
 
     upstreams.publish("nqii", contents("nqii", with_odd_articles))
     assert folder.load("nqii").unusable == {"not laid out as expected": 6}
+
+
+def test_a_quote_that_would_swallow_other_rows_is_an_error(upstreams):
+    (table,) = contents("ice_and_fire").values()
+    upstreams.publish("ice_and_fire", {"table": table.replace(b"<p>J\xc3\xa1 &amp;</p><p>30<", b'"<p>30<')})
+    with pytest.raises(UserError, match="a stray quote after line 31"):
+        folder.load("ice_and_fire")

@@ -7,9 +7,8 @@ from http.server import BaseHTTPRequestHandler
 
 import lm_eval
 import pytest
-from harness_runs import evaluate, write_stock_task
+from harness_runs import Scripted, evaluate, write_stock_task
 from lm_eval.api.registry import model_registry
-from lm_eval.models.dummy import DummyLM
 from lm_eval.tasks import TaskManager
 from upstream_layouts import serving
 
@@ -25,8 +24,8 @@ class Loading(Exception):
     """The harness has come to the loading of the model."""
 
 
-class Heavy(DummyLM):
-    def __init__(self, **_):
+class Heavy(Scripted):
+    def __init__(self, pretrained, **_):
         raise Loading
 
 
@@ -54,6 +53,7 @@ def suite(upstreams):
 
 
 def test_all_data_is_there_before_the_model_loads_and_the_scrape_comes_last(suite, tmp_path):
+    (tmp_path / "config.json").touch()
     with pytest.raises(Loading):
         run("icelandic_suite", model_args={"pretrained": str(tmp_path)})
     assert all(map(folder.is_ready, catalogue.members("icelandic_suite")))
@@ -78,6 +78,8 @@ def test_a_quick_failure_comes_before_the_scrape_and_the_model(suite, capsys):
     [
         ("pretrained=org/mistyped", "pretrained=org/mistyped"),
         ("pretrained=./checkpoints/no/such", "pretrained=./checkpoints/no/such"),
+        (f"pretrained={catalogue.TASK_YAMLS}", "holds no config.json"),
+        ("pretrianed=org/model", "heavy needs pretrained=MODEL"),
         ("pretrained=org/model,revision=step9", "at the revision step9"),
         ("pretrained=org/model,peft=org/mistyped", "peft=org/mistyped"),
     ],
@@ -149,7 +151,7 @@ def test_offline_all_missing_data_is_named_before_the_model_loads():
         lm_eval.simple_evaluate("heavy", tasks=[SLOW, "azerbaijani_core", "hellaswag"])
     for tasks, options in [(["hellaswag"], {}), (["nqii"], {"data": "sample"})]:
         with pytest.raises(Loading):
-            lm_eval.simple_evaluate("heavy", tasks=tasks, metadata={"icelandic": options})
+            lm_eval.simple_evaluate("heavy", "pretrained=any", tasks=tasks, metadata={"icelandic": options})
 
 
 @pytest.mark.parametrize("asked", ["mixed", "nested", "tagged", "mine", "mine.yaml"])
@@ -166,6 +168,15 @@ def test_our_tasks_are_found_however_they_are_named(asked, tmp_path, monkeypatch
     with pytest.raises(UserError, match="rrn: it must be downloaded"):
         run(asked, include_path=str(tmp_path))
     assert not (tmp_path / "cache").exists()
+
+
+def test_a_groups_keys_decide_which_data_its_members_need(tmp_path):
+    members = [{"task": "rrn", "metadata": {"icelandic": {"data": "sample"}}}]
+    members.append({"group": "azerbaijani_core", "data_file": "absent.json"})
+    (tmp_path / "mine.yaml").write_text(json.dumps({"group": "mine", "task": members}))
+    manager = TaskManager(include_defaults=False, include_path=str(tmp_path))
+    with pytest.raises(UserError, match=r"(?s)mmlu_az: \S*absent.json cannot be read.*--tasks rrn$"):
+        lm_eval.simple_evaluate("heavy", tasks=["mine"], task_manager=manager)
 
 
 def test_damaged_data_and_wrong_options_come_before_the_model(data_folder):
