@@ -3,6 +3,7 @@
 import math
 import re
 import reprlib
+import unicodedata
 from collections.abc import Mapping
 from string import ascii_lowercase
 from typing import Any, TypeVar
@@ -40,7 +41,7 @@ def listed(cell: object) -> list[Any]:
 
 def meaning(cell: object, table: Mapping[str, T], column: str) -> T:
     """What a coded value stands for, whatever its letter case or type."""
-    key = str(cell).strip().lower()
+    key = unicodedata.normalize("NFC", str(cell)).strip().lower()
     if key not in table:
         detail = f"the column {column!r} should hold one of {list(table)}, and has {reprlib.repr(cell)}"
         raise UnusableRow(f"an unknown value in {column!r}", detail)

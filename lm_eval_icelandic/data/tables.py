@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -39,7 +40,7 @@ def _records(path: Path) -> list[Any]:
     text = read_text(path)
     if suffix == ".csv":
         return _csv_records(text, path.name)
-    if suffix != ".jsonl" and text.lstrip().startswith("["):
+    if re.match(r"\s*\[\s*\{", text):
         return json.loads(text)
     return [_json_line(line) for line in text.split("\n") if line.strip()]
 

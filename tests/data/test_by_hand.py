@@ -1,7 +1,9 @@
 """`data fetch NAME --from PATH`, on files in the forms in which users have them."""
 
+import json
 import shutil
 import zipfile
+from unicodedata import normalize
 
 import pytest
 from local_upstreams import CONTENT, contents, save
@@ -24,6 +26,20 @@ def test_a_folder_or_an_archive_gives_the_rows_of_a_download(name, upstreams, co
         folder.path_of(name).unlink()
         assert command("data", "fetch", name, "--from", given)[0] == 0
         assert folder.load(name).splits == fetched
+
+
+def test_a_json_array_or_decomposed_letters_give_the_same_rows(tmp_path):
+    rows = CONTENT["inflection_is"]("table")
+    expected = folder.fetch("inflection_is", save("inflection_is", tmp_path / "lines"))
+    (tmp_path / "array.jsonl").write_text(json.dumps(rows, indent=1))
+    assert folder.fetch("inflection_is", tmp_path / "array.jsonl") == expected
+
+    (table,) = contents("ice_and_fire").values()
+    saved = [{"table": normalize(form, table.decode()).encode()} for form in ("NFC", "NFD")]
+    first, second = (
+        folder.fetch("ice_and_fire", save("ice_and_fire", tmp_path / "csv", one)) for one in saved
+    )
+    assert first == second
 
 
 def test_hidden_files_of_macos_and_the_hubs_client_are_passed_over(tmp_path):

@@ -5,7 +5,8 @@ import subprocess
 import sys
 from http.server import BaseHTTPRequestHandler
 
-import lm_eval
+# The harness registers its own back ends only while there is no other.
+import lm_eval.models
 import pytest
 from harness_runs import Scripted, evaluate, write_stock_task
 from lm_eval.api.registry import model_registry
