@@ -8,10 +8,7 @@ from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source
 from lm_eval_icelandic.data.splits import draw_splits
 from lm_eval_icelandic.data.tables import Record
 from lm_eval_icelandic.data.tally import FilteredRow, Tally
-from lm_eval_icelandic.data.upstream import (
-    ArchivedFile,
-    clarin,
-)
+from lm_eval_icelandic.data.upstream import ArchivedFile, clarin
 from lm_eval_icelandic.rows import Row, distinct, make_row
 
 COLUMNS = ("annotation_task_name", "label_given_by_user", "comment_datetime", "full_link")

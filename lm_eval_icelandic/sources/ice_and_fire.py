@@ -6,9 +6,7 @@ from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source
 from lm_eval_icelandic.data.splits import draw_splits
 from lm_eval_icelandic.data.tables import Record
 from lm_eval_icelandic.data.tally import FilteredRow, Tally
-from lm_eval_icelandic.data.upstream import (
-    HubFile,
-)
+from lm_eval_icelandic.data.upstream import HubFile
 from lm_eval_icelandic.errors import UserError
 
 LABELS = {"jákvætt": "positive", "hlutlaust": "neutral", "neikvætt": "negative", "skip": None}

@@ -5,9 +5,7 @@ from lm_eval_icelandic.data import shapes
 from lm_eval_icelandic.data.sample import load_sample
 from lm_eval_icelandic.data.source import Found, Sizes, about
 from lm_eval_icelandic.data.tally import Tally
-from lm_eval_icelandic.data.upstream import (
-    HubFile,
-)
+from lm_eval_icelandic.data.upstream import HubFile
 from lm_eval_icelandic.sources import mmlu_az
 
 TAGS = shapes.bio_names({"PER": "PER", "LOC": "LOC", "ORG": "ORG"})

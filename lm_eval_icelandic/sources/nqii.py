@@ -8,9 +8,7 @@ from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source
 from lm_eval_icelandic.data.splits import draw_splits
 from lm_eval_icelandic.data.tables import read_text
 from lm_eval_icelandic.data.tally import FilteredRow, Tally
-from lm_eval_icelandic.data.upstream import (
-    clarin,
-)
+from lm_eval_icelandic.data.upstream import clarin
 from lm_eval_icelandic.errors import UserError
 from lm_eval_icelandic.rows import Row
 

@@ -4,9 +4,7 @@ from lm_eval_icelandic.data import shapes
 from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source
 from lm_eval_icelandic.data.tables import Record
 from lm_eval_icelandic.data.tally import Tally
-from lm_eval_icelandic.data.upstream import (
-    HubFile,
-)
+from lm_eval_icelandic.data.upstream import HubFile
 from lm_eval_icelandic.rows import Row, make_row
 
 LABELS = {"correct": "correct", "incorrect": "incorrect"}

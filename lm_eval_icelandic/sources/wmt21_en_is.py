@@ -4,10 +4,7 @@ from lm_eval_icelandic.data import shapes
 from lm_eval_icelandic.data.source import Found, Origin, Sizes, Source
 from lm_eval_icelandic.data.tables import aligned_lines
 from lm_eval_icelandic.data.tally import Tally
-from lm_eval_icelandic.data.upstream import (
-    Upstream,
-    WebFile,
-)
+from lm_eval_icelandic.data.upstream import Upstream, WebFile
 from lm_eval_icelandic.rows import Row
 
 _ROOT = (

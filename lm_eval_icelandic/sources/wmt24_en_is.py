@@ -5,9 +5,7 @@ from lm_eval_icelandic.data import shapes
 from lm_eval_icelandic.data.source import Found, Sizes
 from lm_eval_icelandic.data.tables import aligned_lines
 from lm_eval_icelandic.data.tally import Tally
-from lm_eval_icelandic.data.upstream import (
-    WebFile,
-)
+from lm_eval_icelandic.data.upstream import WebFile
 from lm_eval_icelandic.rows import Row
 from lm_eval_icelandic.sources import wmt21_en_is
 
