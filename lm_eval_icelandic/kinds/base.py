@@ -1,9 +1,13 @@
 """What every kind of task provides."""
 
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import cached_property, partial
 from typing import Any
 
+from lm_eval_icelandic.answers.examples import read_own_part
+from lm_eval_icelandic.answers.layout import Layout
 from lm_eval_icelandic.catalogue import TaskSpec
 from lm_eval_icelandic.languages import DEFAULT_PROMPTS, language
 from lm_eval_icelandic.metrics import score
@@ -24,6 +28,15 @@ class Kind(ABC):
         # Each label or entity type, and the word for it in prompts.
         self.words: dict[str, str] = {}
 
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.prompt)
+
+    @cached_property
+    def example_starts(self) -> list[str]:
+        """How the lines of a base model's next example would begin, the first line's first."""
+        return self.layout.example_starts
+
     def fields(self, row: Row) -> dict[str, str]:
         """The values of the template's placeholders, apart from `{label}`."""
         return {"text": one_line(main_text(row))}
@@ -32,9 +45,15 @@ class Kind(ABC):
     def gold(self, row: Row) -> str:
         """The right answer, as a model should write it."""
 
-    @abstractmethod
     def read(self, row: Row, text: str) -> Any:
-        """The answer in a model's text, or None if it cannot be read."""
+        """A model's answer to this row, and not to an example of its own. None if it cannot be read."""
+        sections = self.layout.sections(unicodedata.normalize("NFC", text))
+        item = {"text": [main_text(row)], "options": row.get("choices", [])}
+        return read_own_part(sections, item, self.language.fold, partial(self.parse, row))
+
+    def parse(self, row: Row, text: str) -> Any:
+        """The answer in a text that is all about this row. A kind overrides either this or `read`."""
+        raise NotImplementedError
 
     @abstractmethod
     def counts(self, row: Row, answer: Any) -> dict[str, Counts]:

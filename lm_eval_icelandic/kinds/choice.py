@@ -38,7 +38,7 @@ class Choice(Classification):
             "labels": self.language.listing(list(options), "or"),
         }
 
-    def read(self, row: Row, text: str) -> str | None:
+    def parse(self, row: Row, text: str) -> str | None:
         return read_option(text, self.options(row), row["text"], self.language)
 
     def shot_classes(self) -> Sequence[str]:

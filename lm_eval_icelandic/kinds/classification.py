@@ -28,7 +28,7 @@ class Classification(Kind):
     def gold(self, row: Row) -> str:
         return self.candidates(row)[row["label"]]
 
-    def read(self, row: Row, text: str) -> str | None:
+    def parse(self, row: Row, text: str) -> str | None:
         return read_label(text, self.words, row["text"], self.language)
 
     def choose(self, row: Row, likelihoods: Sequence[float]) -> tuple[str | None, dict[str, Counts]]:

@@ -41,9 +41,9 @@ class Entities(Kind):
             names[self.words[span.type]].append(" ".join(row["tokens"][span.start : span.end]))
         return json.dumps(names, ensure_ascii=False)
 
-    def read(self, row: Row, text: str) -> list[Entity] | None:
+    def parse(self, row: Row, text: str) -> list[Entity] | None:
         types = {word: name for name, word in self.words.items()}
-        pairs = read_entity_json(unicodedata.normalize("NFC", text), types)
+        pairs = read_entity_json(text, types)
         if pairs is None:
             return None
         return align(row["tokens"], [(types[key], name) for key, name in pairs], set(spans(row["tags"])))

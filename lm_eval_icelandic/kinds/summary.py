@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from statistics import median_low
 
+from lm_eval_icelandic.answers.free_text import FreeText
 from lm_eval_icelandic.kinds.base import Kind
 from lm_eval_icelandic.metrics import mean, overlap, score
 from lm_eval_icelandic.metrics.mean import Counts
@@ -22,8 +24,13 @@ class Summary(Kind):
     def gold(self, row: Row) -> str:
         return _no_blank_lines(row["target"])
 
+    @cached_property
+    def _reader(self) -> FreeText:
+        # Only the template's own lead-in, since a text may well begin with "Svarið er" or "Niðurstaða:".
+        return FreeText(self.layout)
+
     def read(self, row: Row, text: str) -> str | None:
-        return text
+        return self._reader.read(text, [row["target"]]) or None
 
     def counts(self, row: Row, answer: str | None) -> dict[str, Counts]:
         return {
