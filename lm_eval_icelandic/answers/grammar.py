@@ -1,56 +1,94 @@
-"""Patterns for the words around a label, built from `answer_words` in every language's table."""
+"""Patterns for the words around a label, from the tables of the task's language and of English.
+
+Models fall back on English in any task. No other language's table is read, so none can move a score.
+"""
 
 import re
 from functools import cache
 from typing import NamedTuple
 
-from lm_eval_icelandic.languages import CODES, language
+from lm_eval_icelandic.languages import CODES, Language, language
 
 # How far to look around a mention. A fixed distance keeps the readers linear.
-NEAR = 60
-_WRAPPING = r"""[ \t*_`"'„“”‘’«»()\[\]{}<>$#\\]*"""
+NEAR = 80
+WRAPPING = r"""[ \t*_`"'„“”‘’«»()\[\]{}<>$#\\]*"""
 
 
 class Grammar(NamedTuple):
-    # Matched against what comes before a mention: "Svarið er", "ég vel"; "ekki", "I don't think".
-    announced: re.Pattern[str]
-    denied_before: re.Pattern[str]
-    # Matched against what comes after it: "er rétt"; "er rangt"; any word; one that rarely follows a letter.
-    confirmed: re.Pattern[str]
-    denied_after: re.Pattern[str]
-    goes_on: re.Pattern[str]
-    runs_on: re.Pattern[str]
-    # Matched against all that stands between two mentions: "eða kannski".
-    joined: re.Pattern[str]
-    # An ending that leaves a word what it was, as in "Bakıdır".
-    attached: re.Pattern[str]
+    # Searched for in what comes before a mention, which they must reach.
+    announced: re.Pattern[str]  # "svarið er", "ég vel"
+    named: re.Pattern[str]  # "cavab"
+    stated: re.Pattern[str]  # "er"
+    goes_through: re.Pattern[str]  # "skoðum möguleikana:"
+    denied_before: re.Pattern[str]  # "ekki", "I don't think"
+    # Matched against what comes after it.
+    closed: re.Pattern[str]  # "variantıdır"
+    confirmed: re.Pattern[str]  # "er rétt"
+    denied_after: re.Pattern[str]  # "er rangt"
+    runs_on: re.Pattern[str]  # a word that rarely follows an option's letter
+    attached: re.Pattern[str]  # an ending that leaves a word what it was, as in "Bakıdır"
+    # Matched against all that stands between two mentions.
+    joined: re.Pattern[str]  # "eða kannski"
+    # Searched for anywhere.
     letter: re.Pattern[str]
+    refuses: re.Pattern[str]  # "ekkert svar er rétt"
+    deliberates: re.Pattern[str]  # "skoðum"
+    concludes: re.Pattern[str]  # "þess vegna"
+    label_forms: dict[str, re.Pattern[str]]
 
 
-def _any(*roles: str) -> str:
-    words = (word for code in CODES for role in roles for word in language(code).answer_words.get(role, []))
-    return f"(?:{'|'.join(words)})"
-
-
-def _whole(*roles: str) -> str:
-    return rf"\b{_any(*roles)}\b"
+def grammar(task_language: Language) -> Grammar:
+    return _grammar(task_language.name)
 
 
 @cache
-def grammar() -> Grammar:
+def _grammar(name: str) -> Grammar:
+    tables = [table for table in map(language, CODES) if table.name in (name, "English")]
+
+    def part(*roles: str) -> str:
+        words = [word for table in tables for role in roles for word in table.answer_words.get(role, [])]
+        return f"(?:{'|'.join(words) or '(?!)'})"
+
+    def word(*roles: str) -> str:
+        return rf"(?<![^\W_]){part(*roles)}(?![^\W_])"
+
+    def forms(label: str) -> str:
+        return "|".join(table.label_forms[label] for table in tables if label in table.label_forms)
+
     # "Svar: a" and "svarið er a" announce an answer, but "svar a" only names an option.
-    announcement = rf"{_whole('chooses')}|{_whole('answer_nouns')}(?=.*(?:[:=\n–—]|{_whole('copulas')}))"
-    one_word = rf"(?:{_WRAPPING}[^\W_]+ )?{_WRAPPING}"
+    announcement = rf"{word('chooses')}|{word('answer_nouns')}(?=.*(?:[:=\n–—]|{word('copulas')}))"
+    up_to_mention = rf"(?:(?![.?!])[\W_]|{word('copulas', 'fillers', 'option_nouns')})*\Z"
+    one_word = rf"{WRAPPING}(?:[^\W_]+ {WRAPPING})?"
+    # A verdict may stand apart from its option: "a) Vík – rangt", "a. er rangt".
+    verdict = rf"(?:\.(?= {word('copulas')}))?{WRAPPING}(?:[-–—:]{WRAPPING})?(?:{word('option_nouns')} )?"
+    after_letter = ("follows_letter", "option_nouns", "copulas", "closes", "joins", "confirms", "denies_last")
     patterns = {
-        "announced": rf"(?:{announcement})(?:(?![.?!])[\W_]|{_whole('copulas', 'fillers')})*$",
-        "denied_before": rf"{_whole('denies_next')}{one_word}$|{_whole('doubts')}[^.,;!?\n]*$",
-        "confirmed": rf"{_WRAPPING}{_whole('confirms')}",
-        "denied_after": rf"\.?{_WRAPPING}{_whole('denies_last')}",
-        "goes_on": rf"{_WRAPPING}[^\W_]",
-        "runs_on": rf" +(?!{_whole('follows_letter', 'copulas', 'joins', 'confirms', 'denies_last')})[^\W_]",
-        "joined": rf"{_WRAPPING}[.,]?{_WRAPPING}(?:/{_WRAPPING}|{_whole('joins')}{one_word})",
-        "attached": rf"{_any('attached')}\b",
-        "letter": rf"(?<![^\W_])(?<!\w[.'’-])(?<![°+])([a-z])"
-        rf"(?:(?=-){_any('attached')})?(?![^\W_]|[.'’+=-]\w)",
+        "announced": rf"(?:{announcement}){up_to_mention}",
+        "named": rf"{word('answer_nouns')}{WRAPPING}\Z",
+        "stated": rf"{word('copulas', 'answer_nouns', 'option_nouns')}{up_to_mention}|:{WRAPPING}\Z",
+        "goes_through": rf"{word('deliberates')}[^.:\n]*:[\W\d_]*\Z",
+        "denied_before": rf"{word('denies_next')}{one_word}\Z|{word('doubts')}[^.,;!?\n]*\Z",
+        "closed": rf"[^.,;:!?\n]*{part('attached', 'closes')}\b",
+        "confirmed": rf"{verdict}{word('confirms')}",
+        "denied_after": rf"{verdict}{word('denies_last')}",
+        "runs_on": rf" +\**(?!{word(*after_letter)})[^\W_]|[;(]| \\\)",
+        "attached": rf"{part('attached')}\b",
+        "joined": rf"{WRAPPING}(?:{word('option_nouns')} )?(?:[.,]{WRAPPING})?"
+        rf"(?:/{WRAPPING}|{word('joins')}{one_word})",
+        "letter": rf"(?<![^\W_])(?<!\w[.'’-])(?<![°+=/^])(?<!\+ )([a-z])"
+        rf"(?:(?=\W){part('attached')})?(?![^\W_]|[.'’+-]\w| ?[=+·×^]| [<>] )",
+        # "None of the other options is right" is consumed by the first branch, and leaves the group empty.
+        "refuses": rf"{word('others')}[^.,\n]*|\b({word('refuses')})",
+        "deliberates": word("deliberates"),
+        "concludes": word("concludes"),
     }
-    return Grammar(**{name: re.compile(pattern, re.DOTALL) for name, pattern in patterns.items()})
+    labels = {label for table in tables for label in table.label_forms}
+    return Grammar(
+        **{role: _compiled(pattern) for role, pattern in patterns.items()},
+        label_forms={label: _compiled(rf"(?<![^\W_])(?:{forms(label)})(?![^\W_])") for label in labels},
+    )
+
+
+def _compiled(pattern: str) -> re.Pattern[str]:
+    # The text is in lower case already. The flag equates i and ı, as Azerbaijani folds English "I" to "ı".
+    return re.compile(pattern, re.DOTALL | re.IGNORECASE)

@@ -1,100 +1,133 @@
-"""Read the one label or option that an answer gives, in any of our languages. Never guess.
+"""Read the one label or option that an answer gives. Never guess.
 
-Of the mentions that are not denied ("ekki jákvætt"), the answer is the last one announced as such ("Svarið
-er b"). Failing that, it is the first of these that exists, if it is a single label: those confirmed
-("b er rétt"), those with a line to themselves, those with a sentence to themselves, and all.
+`_Reply.evidence` lists the ways in which a model gives its answer, surest first. The first way that occurs
+decides, and if it names several labels there is no answer.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from lm_eval_icelandic.answers import mentions
-from lm_eval_icelandic.answers.grammar import NEAR, grammar
+from lm_eval_icelandic.answers.grammar import NEAR, Grammar, grammar
 from lm_eval_icelandic.answers.mentions import Mention
 from lm_eval_icelandic.languages import Language
 
-_ALPHANUMERIC = re.compile(r"[^\W_]")
-_LINE_END, _SENTENCE_END = re.compile(r"\n"), re.compile(r"\n|[.!]")
+_SENTENCE_START = re.compile(r"(?:\A|\n|[.!?] |\d\) )(?:[^\w\n]|_)*\Z")
+# A question or a heading is no answer.
+_LINE_END = re.compile(r"(?:[^\w:?\n]|_)*(?:\n|\Z)")
+_SENTENCE_END = re.compile(r"(?:[^\w:?\n]|_)*(?:\n|\Z|[.!])")
+_SENTENCE_BREAK = re.compile(r"(?<=\w\w[.!?]) |\n")
+_AFTER_ENTRY = re.compile(r"\**[.):\n]")
+_ASIDE = re.compile(r"[ *]*[-–—:(]")
+_HEADING = re.compile(r"\n[^\n]*:[ *]*\n")
+_BOLD_START = re.compile(r"""\w[,:]? \*\*[("„“«]?\Z""")
 
 
 def read_label(answer: str, words: Mapping[str, str], item: str, language: Language) -> str | None:
     """The label that `answer` gives to `item`. `words` maps each label to the prompt's word for it."""
-    text, folded = language.fold(answer), {label: language.fold(word) for label, word in words.items()}
-    return _decide(text, mentions.of_labels(text, folded, language.fold(item)))
+    text, rules = language.fold(answer).strip(), grammar(language)
+    folded = {label: language.fold(word) for label, word in words.items()}
+    return _Reply(text, mentions.of_labels(text, folded, language.fold(item), rules), rules).label()
 
 
 def read_option(answer: str, options: Mapping[str, str], item: str, language: Language) -> str | None:
     """The letter that `answer` names, by itself or by its option's text. `options` maps letters to texts."""
-    text = language.fold(answer)
+    text, rules = language.fold(answer).strip(), grammar(language)
     folded = {letter: language.fold(option).strip().rstrip(".") for letter, option in options.items()}
-    return _decide(text, mentions.of_options(text, folded, language.fold(item)))
+    refusal = max((match.start() for match in rules.refuses.finditer(text) if match[1]), default=-1)
+    return _Reply(text, mentions.of_options(text, folded, language.fold(item), rules), rules, refusal).label()
 
 
-def _decide(text: str, found: list[Mention]) -> str | None:
-    kept = _not_denied(text, found)
-    for index in reversed(range(len(kept))):
-        if grammar().announced.search(_before(text, kept[index])):
-            return kept[index].label if _is_final(text, kept, index) else None
-    for candidates in (
-        [mention for mention in kept if grammar().confirmed.match(_after(text, mention))],
-        [mention for mention in kept if _stands_alone(text, mention, _LINE_END)],
-        [mention for mention in kept if _stands_alone(text, mention, _SENTENCE_END)],
-        [mention for mention in kept if not mention.weak],
-    ):
-        if candidates:
-            labels = {mention.label for mention in candidates}
-            clear = len(labels) == 1 and not _is_hedged(text, kept, kept.index(candidates[-1]))
-            return labels.pop() if clear else None
-    return None
+class _Reply:
+    def __init__(self, text: str, found: list[Mention], rules: Grammar, refusal: int = -1) -> None:
+        """`refusal` is where the reply last says that no option is right."""
+        self.text, self.rules, self.refusal = text, rules, refusal
+        self.listed = self._listed(found)
+        self.kept = [mention for mention in found if not self._is_denied(mention)]
 
+    def label(self) -> str | None:
+        for candidates in self.evidence():
+            if labels := {mention.label for mention in candidates}:
+                return labels.pop() if len(labels) == 1 else None
+        return None
 
-def _not_denied(text: str, found: list[Mention]) -> list[Mention]:
-    kept, denied = [], None
-    for mention in found:
-        # A denial reaches over "eða", as in "ekki jákvætt eða neikvætt".
-        if grammar().denied_before.search(_before(text, mention)) or (
-            denied and _joined(text, denied, mention)
-        ):
-            denied = mention
-        elif not grammar().denied_after.match(_after(text, mention)):
-            kept.append(mention)
-    return kept
+    def evidence(self) -> Iterator[list[Mention]]:
+        # What came before a refusal was working, unless it was a choice by letter.
+        free = [it for it in self.kept if it not in self.listed and (it.by_letter or it.end > self.refusal)]
+        yield next(([it] for it in reversed(free) if self._is_announced(it)), [])
+        yield [it for it in free[:1] if self._opens(it)]
+        yield [it for it in free if it.end > self.refusal and self._is_confirmed(it)]
+        if self.refusal >= 0:
+            return
+        marked, conclusion = [it for it in free if self._stands_out(it)], self._conclusion()
+        yield [it for it in marked if it.start >= conclusion]
+        yield [it for it in free if it.start >= conclusion and not it.weak]
+        yield [it for it in marked if it.by_letter]
+        yield [it for it in self.kept if self._is_confirmed(it)]
+        # Reasoning that was cut off, or went round in circles, names options without choosing one.
+        reasoning = self.rules.deliberates.search(self.text)
+        opening = self.text[: reasoning.start() if reasoning else None].partition("\n\n")[0]
+        yield [it for it in marked if it.start < len(opening)]
+        if not reasoning and not self.listed:
+            yield [it for it in marked if not it.weak]
+            yield [it for it in free if not it.weak]
 
+    def _listed(self, found: list[Mention]) -> set[Mention]:
+        """Letters that head entries in alphabetical order go through the options, and choose none."""
+        entries = [it for it in found if self._is_entry(it)]
+        listed = {it for it in entries if it.label == "a" and self._before(self.rules.goes_through, it)}
+        for one, other in pairwise(entries):
+            in_order = str(one.label) < str(other.label)
+            answer_first = one == found[0] and self._after(_LINE_END, one) and self._is_denied(other)
+            if in_order and not answer_first and not _HEADING.search(self.text, one.end, other.start):
+                listed |= {one, other}
+        return listed
 
-def _is_final(text: str, kept: list[Mention], index: int) -> bool:
-    """Not so in "Svar:" above a list of all the options, or in "Svar: a." before another option's text."""
-    final, other = kept[index], kept[min(index + 1, len(kept) - 1)]
-    between = text[final.end : other.start].strip(" *'\"")
-    contradicted = (
-        other.label != final.label
-        and between.rstrip("\n") in (".", ")", ":", ",", "")
-        and "\n\n" not in between
-        and not grammar().goes_on.match(_after(text, other))
-    )
-    return not (contradicted or _is_hedged(text, kept, index))
+    def _conclusion(self) -> int:
+        """Where the last sentence starts, if it is whole and says "therefore". Or else the text's end."""
+        body = self.text.rstrip(" *")
+        start = max((match.end() for match in _SENTENCE_BREAK.finditer(body)), default=0)
+        return start if body.endswith(".") and self.rules.concludes.search(body, start) else len(self.text)
 
+    def _is_entry(self, it: Mention) -> bool:
+        headed = it.by_text or self._after(_AFTER_ENTRY, it)
+        return bool(it.by_letter and it.label and headed and self._before(_SENTENCE_START, it))
 
-def _is_hedged(text: str, kept: list[Mention], index: int) -> bool:
-    neighbours = pairwise(kept[max(0, index - 1) : index + 2])
-    return any(first.label != second.label and _joined(text, first, second) for first, second in neighbours)
+    def _is_denied(self, it: Mention) -> bool:
+        # "a) Vík – rangt" rejects an option, but "Nei – rangt" only says the same thing twice.
+        denied = self._after(self.rules.denied_after, it) and (it.by_letter or not self._after(_ASIDE, it))
+        return denied or self._before(self.rules.denied_before, it)
 
+    def _is_announced(self, it: Mention) -> bool:
+        # Where the verb comes last, so does the "is" of "the answer is": "cavab C variantıdır".
+        named = it.by_letter and not it.weak and self._before(self.rules.named, it)
+        return (named and self._is_closed(it)) or self._before(self.rules.announced, it)
 
-def _joined(text: str, first: Mention, second: Mention) -> bool:
-    return second.start - first.end < NEAR and bool(
-        grammar().joined.fullmatch(text[first.end : second.start])
-    )
+    def _is_closed(self, it: Mention) -> bool:
+        # The verb may be the mention's own ending.
+        return bool(self.rules.closed.match(self.text, max(it.start, it.end - 4), it.end + NEAR))
 
+    def _is_confirmed(self, it: Mention) -> bool:
+        return not it.weak and self._after(self.rules.confirmed, it)
 
-def _stands_alone(text: str, mention: Mention, boundary: re.Pattern[str]) -> bool:
-    before, after = boundary.split(_before(text, mention))[-1], boundary.split(_after(text, mention))[0]
-    # A question or a heading is no answer.
-    return not _ALPHANUMERIC.search(before + after) and "?" not in after and ":" not in after
+    def _opens(self, it: Mention) -> bool:
+        if any(map(str.isalnum, self.text[: it.start])):
+            return False
+        return self._is_entry(it) or self._after(_LINE_END if it.weak else _SENTENCE_END, it)
 
+    def _stands_out(self, it: Mention) -> bool:
+        """It is bold within a sentence, or is a sentence, or is what a sentence says that something is."""
+        if self._before(_BOLD_START, it):
+            return not it.weak or self.text.startswith("**", it.end)
+        return self._after(_SENTENCE_END, it) and (
+            self._before(self.rules.stated, it)
+            or self._is_closed(it)
+            or (not it.weak and self._before(_SENTENCE_START, it))
+        )
 
-def _before(text: str, mention: Mention) -> str:
-    return text[max(0, mention.start - NEAR) : mention.start]
+    def _before(self, pattern: re.Pattern[str], mention: Mention) -> bool:
+        return bool(pattern.search(self.text, max(0, mention.start - NEAR), mention.start))
 
-
-def _after(text: str, mention: Mention) -> str:
-    return text[mention.end : mention.end + NEAR]
+    def _after(self, pattern: re.Pattern[str], mention: Mention) -> bool:
+        return bool(pattern.match(self.text[mention.end : mention.end + NEAR]))

@@ -3,15 +3,27 @@ lower_case: {I: ı, İ: i}
 conjunctions: {or: və ya, and: və}
 
 answer_words:
-  answer_nouns: ['cavab(?:ım|ı)?', nəticə]
-  chooses: ['(?:düzgün|doğru) (?:cavab|variant)']
-  fillers: [budur, belədir, variant]
-  confirms: ['(?:variantı |cavabı )?(?:düzgün|doğru)(?:dür|dur| cavabdır)']
-  doubts: ['(?:səhv|yanlış) cavab']
-  denies_last: ['(?:variantı |cavabı )?(?:(?:düzgün |doğru )?deyil\w*|səhv\w*|yanlış\w*)', yox]
-  joins: [və ya, yaxud, və]
-  follows_letter: ['variant\w*', 'bənd\w*', 'cavab\w*', 'hərf\w*', çünki, olmalıdır]
-  attached: ['-?d[ıiuü]r']
+  # Models often slip into Turkish spelling.
+  answer_nouns: ['c[ae]va[bp](?:ım|ı|ımız)?', nəticə]
+  option_nouns: ['variant(?:ı|ında|ındakı)?', 'seçim(?:i|im)?', 'bənd(?:i|ində)?', 'cavabı', 'seçene(?:k|ği)']
+  chooses:
+    - '(?:düzgün|doğru|düz|ən (?:uyğun|yaxın|yaxşı|məntiqli|münasib|dəqiq))(?: olan| gələn)? (?:c[ae]va[bp]|variant|seçim|seçenek)(?:[ıi]m?)?'
+    - 'ən (?:doğrusu|düzgünü|uyğunu|yaxını)'
+  fillers: [budur, belədir, isə, də, da, kimi, olaraq, yalnız, məhz, yenə, aşağıdakıdır, aşağıdakı kimidir, belə olacaq, olacaq, olur]
+  closes: [olacaq, olar, olur, ola bilər]
+  confirms: ['(?:bu,? )?(?:ən )?(?:düzgün|doğru)(?:dür|dur| (?:cavab|variant|seçim)d[ıi]r|(?! \w))', '(?:ən|daha) (?:uyğun|doğru|düzgün)\w*', 'variantın(?:a uyğun\w*|da (?:veril|göstəril)(?:mişdir|ib))', 'seç(?:irəm|irik|ərdim|məliyik|ilməlidir)']
+  doubts: ['(?:səhv|yanlış) (?:cavab|variant)(?:lar)?']
+  denies_last: ['(?:bu,? )?(?:(?:düzgün |doğru |uyğun )?(?:cavab )?(?:deyil\w*|ola bilməz)|(?:səhv|yanlış)(?:d[ıi]r\w*| cavabdır|(?! \w)))', yox, uyğun gəlmir]
+  joins: [və ya, yaxud, ya da, və, həm də]
+  follows_letter: ['variant\w*', 'bənd\w*', 'cavab\w*', 'hərf\w*', 'seç\w*', çünki, olmalıdır]
+  attached: ['-?d[ıiuü]r', '[)*]* variantıdır', ' variantı(?= *[.*\n]|$)']
+  others: ['digər\w*', 'qalan\w*', başqa]
+  refuses:
+    - '(?:cavab|variant|seçim)\w*(?: \w+){0,3} (?:yoxdur|verilməyib|verilməmişdir|(?:mövcud|verilmiş) deyil)'
+    - 'cavab\w*\W+heç ?bir\w*'
+    - 'heç ?bir\w*(?: \w+){0,3} (?:düzgün|doğru|uyğun)(?: cavab)? (?:deyil\w*|gəlmir)'
+  deliberates: ['add?ım\w*', gəlin, düşünək, baxaq, keçirək, '(?:həll|təhlil|analiz) edək', yoxlayaq, tapaq, hesablayaq]
+  concludes: [deməli, beləliklə, yəni, '(?:ona|buna) görə', 'bu (?:səbəbdən|baxımdan)', 'nəticə(?:də)?', əsasən, dolayısı ilə]
 label_forms:
   positive: müsbət(?:dir)?
   neutral: neytral(?:dır)?

@@ -5,15 +5,25 @@ conjunctions: {or: eða, and: og}
 # Regular expressions in lower case, for reading a label out of prose. answers/grammar.py puts them to use.
 answer_words:
   answer_nouns: ['(?:loka)?svar(?:ið)?', 'niðurstaðan?', 'tilfinning(?:in)?', 'lyndi(?:ð)?', flokkun]
-  chooses: ['rétt[ia]?r? (?:svar(?:ið)?|(?:svar|val)?(?:möguleik|kostur)\w*)', 'rétt(?=\W*:)', ég vel, vel ég]
-  copulas: [er, væri]
-  fillers: [mitt, því, þá, þess vegna, líklega, við spurningunni, í textanum, textans, '(?:svar|val)?möguleik\w+', '(?:val)?kost\w*', liður]
-  confirms: ['er (?:því )?rétt\w*']
+  option_nouns: ['(?:svar|val)?möguleik(?:i|a|inn|ann)', '(?:svar|val)?kost(?:ur|urinn|inn)?', '(?:staf)?lið(?:ur)?', '(?:bók)?staf(?:ur|urinn|inn)']
+  chooses:
+    - '(?:rétt(?:ast)?|best|líklegast)(?:[ia]|ur)? (?:svar(?:ið)?|val(?:ið)?|lausn(?:in)?|(?:svar|val)?(?:möguleik|kost)\w*)'
+    - 'rétt(?=\W*:)'
+    - '(?:ég vel|vel ég|(?:ég m[yu]ndi|m[yu]ndi ég) (?:velja|svara)|val mitt|mitt val)'
+  copulas: [er, sé, væri, verður, '(?:hlýtur|ætti|virðist|mun|m[yu]ndi) (?:því )?(?:að )?vera']
+  fillers: [mitt, því, þá, þess vegna, þar af leiðandi, sem sagt, samt, hér, líklega, sennilega, augljóslega, auðvitað, eftirfarandi, svar, 'við (?:þessari )?spurningu(?:nni)?(?: þinni)?', 'í (?:þessum texta|textanum)', textans]
+  confirms: ['(?:er|sé) (?:því )?(?:rétt(?:ur|ast|astur)?(?! (?!svar|því|þar sem|vegna|af því|enda|en\b|og\b)\w)|(?:rétt|best|líklegast)[ia] \w+)', 'rétt(?! \w)', '(?:passar|á) best']
   denies_next: [ekki, hvorki, né, 'eng(?:in|inn|ar|ir|um)', ekkert, frekar en, fremur en]
-  doubts: [ef, hvort, '(?:held|tel) (?:ég )?ekki', '(?:rangt|röng) sv[aö]r']
-  denies_last: ['er (?:ekki|rang\w+|röng)', kemur ekki, passar ekki, á ekki, ef]
+  doubts: [ef, hvort, '(?:held|tel) (?:ég )?ekki', '(?:rangt|röng) sv[aö]r', 'ekki(?: \w+){1,3} að']
+  denies_last: ['eru? (?:líka |einnig )?(?:ekki|rang\w+|röng)', 'rangt(?! \w)', '(?:kemur|koma|passar?|á|eiga|getur|geta) ekki', ef]
   joins: [eða, og]
   follows_letter: [því, þar, af, vegna, sem, en, enda, heldur, passar, kemur]
+  refuses:
+    - '(?:ekkert|enginn|hvorugt|hvorugur)(?: af| þessara)? (?:rétt\w* )?(?:sv[aö]r|(?:svar|val)?(?:möguleik|kost)|þess|þeirra|ofan)\w*'
+    - 'ekki (?:á )?meðal (?:sv[aö]r|(?:val)?(?:möguleik|kost))\w*'
+  others: ['hin(?:ir|um|na|ar)?', aðrir, öðrum]
+  deliberates: [skoðum, förum yfir, athugum, reiknum, greinum hvern, byrjum, við skulum, skref fyrir skref, skref 1]
+  concludes: [þess vegna, þar af leiðandi, því er, er því, þannig að, sem sagt, í heild, á heildina litið]
 label_forms:
   positive: 'jákvæ(?:tt|ð(?:ur|an|um|s|a|ri|rar|u|ir|ar|ra|i)?)'
   neutral: 'hlutlaus(?:t|an|um|s|a|ri|rar|u|ir|ar|ra|i)?'
