@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from lm_eval_icelandic.metrics import METRICS
+from lm_eval_icelandic.metrics import METRICS, standard_error
 from lm_eval_icelandic.metrics.mean import Counts
 
 REPLICATES = 1000
@@ -33,11 +33,12 @@ def estimates(
     blocks = [np.array(block, dtype=float) for block in counts.values()]
     edges = np.cumsum([block.shape[1] for block in blocks])[:-1]
     sums = group_sums(np.hstack(blocks), groups)
-    totals, resampled = np.split(sums.sum(0), edges), np.split(resampled_sums(sums), edges, axis=1)
-    return {
-        name: (
-            float(METRICS[name](total)),
-            float(METRICS[name](draws).std(ddof=1)) if len(sums) > 1 else None,
-        )
-        for name, total, draws in zip(counts, totals, resampled, strict=True)
-    }
+    parts = zip(counts, np.split(sums, edges, 1), np.split(resampled_sums(sums), edges, 1), strict=True)
+    return {name: _estimate(name, own, resampled) for name, own, resampled in parts}
+
+
+def _estimate(metric: str, sums: np.ndarray, resampled: np.ndarray) -> tuple[float, float | None]:
+    value = float(METRICS[metric](sums.sum(0)))
+    if len(sums) < 2:
+        return value, None
+    return value, standard_error.variance(metric, sums[None], METRICS[metric](resampled)[None]) ** 0.5

@@ -12,7 +12,8 @@ from typing import Any
 
 from lm_eval_icelandic.errors import UserError
 from lm_eval_icelandic.files import write_atomically
-from lm_eval_icelandic.results import scoring, statistics
+from lm_eval_icelandic.metrics.standard_error import lowest
+from lm_eval_icelandic.results import scoring
 from lm_eval_icelandic.results.entrants import Entrant
 from lm_eval_icelandic.results.publishing import SUITE, Published, published
 from lm_eval_icelandic.results.runs import TaskResult
@@ -24,6 +25,8 @@ WITHHELD = "[withheld: the dataset's licence does not allow passing its text on]
 # The datastore's own names. Our other metrics get the suite's name in front.
 _METRIC_IDS = {"acc": "accuracy", "exact_match": "exact-match", "f1": "f1", "rouge_l": "rouge-l"}
 _LOCAL_BACK_ENDS = {"hf", "hf-auto", "huggingface", "hf-fast", "vllm", "sglang", "gguf", "ggml"}
+# The names under which back ends take the limit on new tokens.
+_LIMITS = ("max_completion_tokens", "max_tokens", "max_new_tokens", "max_gen_toks")
 # Its two parts become folder names.
 _MODEL_ID = re.compile(r"[A-Za-z0-9](?:[\w.-]*\w)?/[A-Za-z0-9](?:[\w.-]*\w)?", re.ASCII)
 
@@ -72,7 +75,7 @@ def _record(
 ) -> dict[str, Any]:
     now, run, back_end = str(int(time.time())), entrant.runs[0], entrant.model.back_end
     local = back_end in _LOCAL_BACK_ENDS
-    versions = {"revision": entrant.model.revision, "commit": entrant.model.commit}
+    versions = {"revision": entrant.model.revision, **entrant.version.facts}
     return {
         "schema_version": SCHEMA,
         "evaluation_id": f"{SUITE}/{model_id}/{now}",
@@ -96,11 +99,15 @@ def _record(
                 **{key: value for key, value in versions.items() if value},
             },
         },
-        "evaluation_results": [_result(result, metric) for result in results for metric in result.scores],
+        "evaluation_results": [
+            _result(result, metric, result.row.cells[entrant].draws)
+            for result in results
+            for metric in result.scores
+        ],
     }
 
 
-def _result(result: Published, metric: str) -> dict[str, Any]:
+def _result(result: Published, metric: str, draws: scoring.Draws) -> dict[str, Any]:
     row, score = result.row, result.scores[metric]
     data: dict[str, Any] = {"dataset_name": row.name, "source_type": "other"}
     if not row.parts and (source := row.task.source).homepage:
@@ -120,12 +127,31 @@ def _result(result: Published, metric: str) -> dict[str, Any]:
             "metric_name": metric,
             "lower_is_better": False,
             "score_type": "continuous",
-            "min_score": min(map(statistics.lowest, [metric, *(part.metric for part in row.parts)])),
+            "min_score": min(map(lowest, [metric, *(part.metric for part in row.parts)])),
             "max_score": 1.0,
         },
         "score_details": {"score": score.value, **({"uncertainty": uncertainty} if score.noise else {})},
-        "generation_config": {"additional_details": result.details},
+        "generation_config": {
+            **({"generation_args": sent} if (sent := _generation_args(draws)) else {}),
+            # With the headline only, so that a sum over the record counts each request once.
+            "additional_details": result.details | (_usage(draws) if metric == row.metric else {}),
+        },
     }
+
+
+def _generation_args(draws: scoring.Draws) -> dict[str, float]:
+    """What every draw sent. A setting that the provider refused is missing, and stays so."""
+    sent = dict(set.intersection(*(set(draw.generation.items()) for draw in draws))) if draws else {}
+    limit = next((sent[key] for key in _LIMITS if sent.get(key, 0) >= 1), None)
+    arguments = {key: sent[key] for key in ("temperature", "top_p", "top_k") if key in sent}
+    return arguments | ({"max_tokens": int(limit)} if limit else {})
+
+
+def _usage(draws: scoring.Draws) -> dict[str, str]:
+    """The schema counts tokens for each item only, and an API's are known for the whole task."""
+    if not draws or not all(draw.usage for draw in draws):
+        return {}
+    return {key: str(sum(draw.usage[key] for draw in draws)) for key in draws[0].usage}
 
 
 def _items(entrant: Entrant, record: dict[str, Any]) -> Iterator[dict[str, Any]]:
@@ -144,6 +170,7 @@ def _item(task: TaskResult, sample: Sample) -> dict[str, Any]:
     texts = _texts(task, sample) if task.source.shareable else None
     question, output, answer = texts or ({"raw": WITHHELD, "reference": []}, WITHHELD, WITHHELD)
     facts = {"draw": task.draw, "status": sample.status, "group": sample.group, "category": sample.category}
+    facts["truncated"] = str(sample.truncated).lower() if "truncated" in task.troubles else None
     return {
         "evaluation_name": task.name,
         "evaluation_result_id": f"{task.name}/{task.headline}",

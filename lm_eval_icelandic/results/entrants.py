@@ -1,13 +1,14 @@
 """Find the runs that the user named, and join those of one model into one entrant of the leaderboard."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from lm_eval_icelandic.errors import UserError, logger
 from lm_eval_icelandic.results.model import Model
 from lm_eval_icelandic.results.runs import STAMP, NoTasksOfOursError, Run, TaskResult, read_run
+from lm_eval_icelandic.results.versions import Version, resolve
 from lm_eval_icelandic.safe_text import hide, printable, without_url_folders
 
 
@@ -18,6 +19,8 @@ class Entrant:
     # The name from NAME=PATH, if any, and the path as the user gave it.
     given_name: str
     given_path: Path
+    # What its runs together tell of the weights.
+    version: Version
     label: str = ""
     runs: list[Run] = field(default_factory=list)
     # Each task's results, in the order of their draws.
@@ -31,11 +34,9 @@ class Entrant:
     def setting(self) -> dict[str, str]:
         return _setting(self.runs[0])
 
-    def accepts(self, run: Run) -> bool:
+    def accepts(self, run: Run, version: Version) -> bool:
         return (
-            run.model.identity == self.model.identity
-            # A branch moves. A run made offline does not know its commit.
-            and len({one.model.commit for one in (*self.runs, run)} - {""}) < 2
+            (run.model.identity, version) == (self.model.identity, self.version)
             and _setting(run) == self.setting
             and all(_other_draw(task, held) for task in run.tasks for held in self.tasks.get(task.name, []))
         )
@@ -48,30 +49,45 @@ class Entrant:
 
 def load(arguments: Sequence[str], tasks: Sequence[str] = ()) -> list[Entrant]:
     """The entrants in the order given. `tasks` keeps only those tasks or groups."""
+    found = list(_find(arguments))
+    namesakes = defaultdict(set)
+    for name, _, run in found:
+        namesakes[name, run.model.identity].add(run.model.version)
+    resolved = {key: resolve(versions) for key, versions in namesakes.items()}
     entrants: list[Entrant] = []
-    seen: set[Path] = set()
-    for argument in arguments:
-        name, path = _name_and_path(argument)
-        in_folder: dict[Path, tuple[Entrant, Run]] = {}
-        for run in _runs_at(path):
-            # So that `compare runs/old runs` puts one of the runs first.
-            if run.path.resolve() in seen:
-                continue
-            seen.add(run.path.resolve())
-            entrant = next((one for one in entrants if one.given_name == name and one.accepts(run)), None)
-            if not entrant:
-                entrants.append(entrant := Entrant(name, path))
-            entrant.add(run)
-            neighbour, neighbours_run = in_folder.setdefault(run.path.parent, (entrant, run))
-            if neighbour is not entrant:
-                raise UserError(
-                    f"{run.path.parent} holds two runs that are not draws of one model: "
-                    f"{neighbours_run.path.name} and {run.path.name}. Name the file or files that you mean."
-                )
+    in_folder: dict[tuple[str, Path, Path, Version], tuple[Entrant, Run]] = {}
+    for name, path, run in found:
+        version = resolved[name, run.model.identity][run.model.version]
+        entrant = next(
+            (one for one in entrants if one.given_name == name and one.accepts(run, version)), None
+        )
+        if not entrant:
+            entrants.append(entrant := Entrant(name, path, version))
+        entrant.add(run)
+        # The harness saves new weights under an old name to the old folder, so that is no mistake.
+        neighbour, neighbours_run = in_folder.setdefault(
+            (name, path, run.path.parent, version), (entrant, run)
+        )
+        if neighbour is not entrant:
+            raise UserError(
+                f"{run.path.parent} holds two runs that are not draws of one model: "
+                f"{neighbours_run.path.name} and {run.path.name}. Name the file or files that you mean."
+            )
     _label(entrants)
     if tasks:
         _keep(entrants, tasks)
     return entrants
+
+
+def _find(arguments: Sequence[str]) -> Iterator[tuple[str, Path, Run]]:
+    """Each run, with the name and path that it was given under."""
+    seen: set[Path] = set()
+    for name, path in map(_name_and_path, arguments):
+        for run in _runs_at(path):
+            # So that `compare runs/old runs` puts one of the runs first.
+            if run.path.resolve() not in seen:
+                seen.add(run.path.resolve())
+                yield name, path, run
 
 
 def _name_and_path(argument: str) -> tuple[str, Path]:
@@ -105,6 +121,7 @@ def _setting(run: Run) -> dict[str, str]:
         "mode": "base" if signature["mode"] == "base" else "chat",
         "split": signature["split"],
         "system": signature["system"],
+        "template": run.tasks[0].field("template"),
     }
 
 
@@ -123,10 +140,14 @@ def _label(entrants: list[Entrant]) -> None:
     details: list[Callable[[Entrant], str]] = [
         lambda entrant: entrant.model.revision or "main",
         lambda entrant: entrant.model.name,
-        lambda entrant: entrant.model.commit[:7] or "offline",
+        lambda entrant: entrant.version.short("adapter_commit"),
+        lambda entrant: entrant.version.short("commit"),
+        lambda entrant: entrant.version.short("served_models"),
+        lambda entrant: f"template:{entrant.setting['template']}",
         lambda entrant: hide(
             printable(without_url_folders(entrant.given_path.resolve().name)), entrant.model.secrets
         ),
+        lambda entrant: entrant.version.short("model_fingerprint"),
         lambda entrant: f"#{entrants.index(entrant) + 1}",
     ]
     for detail in details:

@@ -10,9 +10,11 @@ from typing import Any
 
 from tabulate import tabulate
 
+from lm_eval_icelandic.results.entrants import Entrant
 from lm_eval_icelandic.results.leaderboard import Cell, Leaderboard, Row
-from lm_eval_icelandic.results.notes import LEGEND, findings, notes
+from lm_eval_icelandic.results.notes import LEGEND, caveat, findings, notes, points
 from lm_eval_icelandic.results.statistics import Estimate
+from lm_eval_icelandic.results.troubles import TROUBLES
 
 Table = list[list[str]]
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
@@ -27,11 +29,6 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "]": "{]}",
     "*": "{*}",
 }
-
-
-def points(value: float, sign: str = "") -> str:
-    # Adding 0.0 turns -0.0 into 0.0.
-    return f"{round(100 * value, 1) + 0.0:{sign}.1f}"
 
 
 def interval(estimate: Estimate) -> str:
@@ -55,6 +52,11 @@ def tests_title(board: Leaderboard) -> str:
     )
 
 
+def verdict(board: Leaderboard, row: Row, entrant: Entrant) -> str:
+    why = caveat(board, row, entrant)
+    return row.cells[entrant].verdict + (f" ({why})" if why else "")
+
+
 def _scores(board: Leaderboard, escape: Callable[[str], str] = str, best: str = "{}") -> Table:
     """`best` is the template of a row's highest score."""
 
@@ -75,7 +77,14 @@ def _scores(board: Leaderboard, escape: Callable[[str], str] = str, best: str = 
 def _tests(board: Leaderboard, escape: Callable[[str], str] = str) -> Table:
     """Empty where nothing could be tested."""
     rows = [
-        [entrant.label, row.title, points(gap.value, "+"), interval(gap), p_text(cell.p_value), cell.verdict]
+        [
+            entrant.label,
+            row.title,
+            points(gap.value, "+"),
+            interval(gap),
+            p_text(cell.p_value),
+            verdict(board, row, entrant),
+        ]
         for entrant in board.entrants
         for row in board.rows
         if (cell := row.cells.get(entrant)) and (gap := cell.difference) and cell.p_value is not None
@@ -148,11 +157,13 @@ def records(board: Leaderboard) -> list[dict[str, Any]]:
             "score": cell.score.value,
             **_ends(cell.score),
             "above_baseline": not row.at_baseline(cell),
-            **cell.troubles,
+            **{key: cell.troubles.get(key) for key in TROUBLES},
             "difference": cell.difference and cell.difference.value,
             **_ends(cell.difference, "difference_"),
             "p_adjusted": cell.p_value,
             "verdict": cell.verdict or None,
+            "verdict_caveat": caveat(board, row, entrant) or None,
+            "difference_untroubled": cell.untroubled_difference,
             "signature": cell.draws[0].signed if cell.draws else None,
         }
         for row in board.rows

@@ -18,6 +18,8 @@ def pack(task: TaskResult, answers: Answers, with_text: bool) -> str:
 
     def answer(sample: Sample) -> dict[str, Any]:
         shown: dict[str, Any] = {"status": sample.status, "credit": round(sample.credit, 4)}
+        if sample.truncated:
+            shown["truncated"] = True
         if "label" in sample.row:
             shown["answer"] = task.labels.get(sample.answer)
         if not with_text:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from statistics import fmean
 
 from lm_eval_icelandic.data.dataset import FULL
 from lm_eval_icelandic.languages import CODES, DEFAULT_PROMPTS, language
-from lm_eval_icelandic.results import scoring, statistics
+from lm_eval_icelandic.results import scoring, statistics, troubles
 from lm_eval_icelandic.results.entrants import Entrant
 from lm_eval_icelandic.results.runs import TaskResult
 from lm_eval_icelandic.results.samples import read_outcomes
@@ -22,10 +23,12 @@ class Cell:
     # Against the first entrant, where both have samples. The p-value is adjusted for the whole table.
     difference: Estimate | None = None
     p_value: float | None = None
+    # The difference on the items that met no trouble in either run, if there are any.
+    untroubled_difference: float | None = None
 
     @property
     def flagged(self) -> bool:
-        return bool(self.troubles["shots_lost"] or self.troubles["too_long"])
+        return any(self.troubles.get(key) for key in troubles.FLAGGED)
 
     @property
     def verdict(self) -> str:
@@ -107,7 +110,7 @@ def _task_rows(name: str, entrants: Sequence[Entrant]) -> list[Row]:
         else:
             fields.append([entrant])
     rows = [_task_row(name, rivals, entrants[0]) for rivals in fields]
-    differing = {key for row in rows for key in row.task.differences(rows[0].task)}
+    differing = {key for one, other in combinations(rows, 2) for key in one.task.differences(other.task)}
     for row in rows:
         row.marks = _marks(row.task, differing)
     return rows
@@ -118,7 +121,7 @@ def _marks(task: TaskResult, differing: set[str]) -> list[str]:
     signature = task.signature
     marks = [signature[key] for key, usual in (("data", FULL), ("split", "test")) if signature[key] != usual]
     named = differing | ({"prompts"} if signature["prompts"] != DEFAULT_PROMPTS else set())
-    marks += [f"{key}:{signature[key]}" for key in ("version", "items", "prompts") if key in named]
+    marks += [f"{key}:{task.field(key)}" for key in ("version", "items", "prompts", "task") if key in named]
     return marks + ["limit"] * task.limited
 
 
@@ -127,18 +130,19 @@ def _task_row(name: str, rivals: Sequence[Entrant], first: Entrant) -> Row:
     metric, items = task.headline, task.items
     draws = {rival: rival.tasks[name] for rival in rivals}
     cells = {
-        rival: Cell(scoring.stored(metric, results), scoring.troubles(results), results)
+        rival: Cell(scoring.stored(metric, results), scoring.shares(results), results)
         for rival, results in draws.items()
     }
     if sampled := [rival for rival in rivals if scoring.has_samples(draws[rival])]:
         logs = [[read_outcomes(draw) for draw in draws[rival]] for rival in sampled]
         shared = scoring.shared_items(name, [log for model in logs for log in model])
         items, models = len(shared), scoring.resampled(metric, logs, shared)
-        for rival, model in zip(sampled, models, strict=True):
+        for rival, model, own in zip(sampled, models, logs, strict=True):
             cells[rival].score = statistics.score(metric, model)
             if sampled[0] is first and rival is not first:
                 same_draws = [one.draw for one in draws[rival]] == [one.draw for one in draws[first]]
                 cells[rival].difference = statistics.difference(metric, model, models[0], same_draws)
+                cells[rival].untroubled_difference = scoring.untroubled_gap(metric, own, logs[0], shared)
     return Row(name, task.language, metric, items, task.baseline, cells)
 
 
@@ -170,10 +174,12 @@ def _mean_row(name: str, parts: Sequence[Row], entrants: Sequence[Entrant]) -> R
         if all(entrant in part.cells for part in parts):
             own = [part.cells[entrant] for part in parts]
             differences = [cell.difference for cell in own if cell.difference]
+            rests = [cell.untroubled_difference for cell in own if cell.untroubled_difference is not None]
             cells[entrant] = Cell(
                 score=statistics.mean([cell.score for cell in own]),
-                troubles={key: fmean(cell.troubles[key] for cell in own) for key in own[0].troubles},
+                troubles=troubles.mean([cell.troubles for cell in own]),
                 difference=statistics.mean(differences) if len(differences) == len(parts) else None,
+                untroubled_difference=fmean(rests) if len(rests) == len(parts) else None,
             )
     return Row(
         name=name,
@@ -182,6 +188,8 @@ def _mean_row(name: str, parts: Sequence[Row], entrants: Sequence[Entrant]) -> R
         items=sum(part.items for part in parts),
         baseline=fmean(part.baseline for part in parts),
         cells=cells,
-        marks=sorted({mark for part in parts for mark in part.marks if not mark.startswith("items:")}),
+        marks=sorted(
+            {mark for part in parts for mark in part.marks if not mark.startswith(("items:", "task:"))}
+        ),
         parts=list(parts),
     )

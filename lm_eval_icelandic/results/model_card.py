@@ -28,7 +28,7 @@ def write(entrant: Entrant, model_id: str | None, path: Path) -> list[Path]:
     assert front
     name = model_id.rpartition("/")[2] if model_id else entrant.model.short_name
     ours = eval_results_to_model_index(
-        name, [one for result in published(entrant) for one in _scores(result)]
+        name, [one for result in published(entrant) for one in _scores(result, entrant.version.facts)]
     )
     try:
         metadata = yaml.safe_load(front[1]) or {}
@@ -57,7 +57,7 @@ def _read(path: Path) -> str:
         raise UserError(f"{path} is not UTF-8 text. Save it as that, or name another file.") from None
 
 
-def _scores(result: Published) -> list[EvalResult]:
+def _scores(result: Published, version: dict[str, str]) -> list[EvalResult]:
     row = result.row
     on_hub = not row.parts and re.fullmatch(r"https://huggingface.co/datasets/(.+)", row.task.source.homepage)
     return [
@@ -67,7 +67,7 @@ def _scores(result: Published) -> list[EvalResult]:
             dataset_name=row.name if row.parts else f"{row.task.source.title} ({row.name})",
             dataset_config=row.name,
             dataset_split="test",
-            dataset_args={"suite": SUITE, **result.details},
+            dataset_args={"suite": SUITE, **result.details, **version},
             metric_type=metric,
             metric_value=round(score.value, 4),
         )

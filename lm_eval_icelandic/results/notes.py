@@ -2,17 +2,41 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import datetime, timezone
 
-from lm_eval_icelandic.results import scoring
-from lm_eval_icelandic.results.leaderboard import Leaderboard
+from lm_eval_icelandic.results import scoring, troubles
+from lm_eval_icelandic.results.entrants import Entrant
+from lm_eval_icelandic.results.leaderboard import Cell, Leaderboard, Row
 
 LEGEND = (
     "Scores are out of 100, with 95% intervals. A ~ marks one that is not clearly above the trivial "
-    "baseline, and a ! one where items lost shots or did not fit the context."
+    "baseline, and a ! one where items lost shots, did not fit the context or reached the token limit."
 )
 # With fewer, the spread between draws is itself too uncertain for the intervals to hold their 95%.
 ENOUGH_DRAWS = 5
-_TROUBLES = {"shots_lost": "lost shots", "too_long": "did not fit the context", "unparsed": "were unparsed"}
+
+
+def points(value: float, sign: str = "") -> str:
+    # Adding 0.0 turns -0.0 into 0.0.
+    return f"{round(100 * value, 1) + 0.0:{sign}.1f}"
+
+
+def caveat(board: Leaderboard, row: Row, entrant: Entrant) -> str:
+    """Beside `better` or `worse`: the troubles that the loser met more often, and the gap without them."""
+    cell, first = row.cells[entrant], board.entrants[0]
+    if cell.verdict not in ("better", "worse"):
+        return ""
+    loser, winner = (entrant, first) if cell.verdict == "worse" else (first, entrant)
+    if not (causes := troubles.handicap(row.cells[loser].troubles, row.cells[winner].troubles)):
+        return ""
+    rest = cell.untroubled_difference
+    return f"{loser.label}: {causes}" + ("" if rest is None else f"; {points(rest, '+')} on the other items")
+
+
+def _owed_to_troubles(cell: Cell) -> bool:
+    """Whether they may account for half of the difference."""
+    rest = cell.untroubled_difference
+    return rest is None or cell.difference is None or rest / cell.difference.value <= 0.5
 
 
 def findings(board: Leaderboard) -> list[str]:
@@ -21,8 +45,11 @@ def findings(board: Leaderboard) -> list[str]:
     for entrant in board.entrants[1:]:
         verdicts = defaultdict(list)
         for row in board.rows:
-            if entrant in row.cells and row.cells[entrant].verdict:
-                verdicts[row.cells[entrant].verdict].append(row.name)
+            if (cell := row.cells.get(entrant)) and cell.verdict:
+                why = caveat(board, row, entrant)
+                verdicts[cell.verdict].append(
+                    row.name + (f" ({why})" if why and _owed_to_troubles(cell) else "")
+                )
         real = [f"{word} on {', '.join(verdicts[word])}" for word in ("better", "worse") if word in verdicts]
         tested = sum(map(len, verdicts.values()))
         if real:
@@ -36,8 +63,27 @@ def findings(board: Leaderboard) -> list[str]:
 
 
 def notes(board: Leaderboard) -> list[str]:
-    parts = (_questions, _settings, _means, _draws, _samples, _troubles, _other_tasks)
+    parts = (_versions, _questions, _settings, _means, _draws, _samples, _troubles, _other_tasks)
     return [note for part in parts for note in part(board)]
+
+
+def _versions(board: Leaderboard) -> Iterator[str]:
+    """A hash in a label does not say which run is the newer."""
+    namesakes = defaultdict(list)
+    for entrant in board.entrants:
+        namesakes[entrant.model.identity].append(entrant)
+    for entrants in namesakes.values():
+        if any(one.version.contradicts(other.version) for one in entrants for other in entrants):
+            listed = ", ".join(entrant.label + _first_run(entrant) for entrant in entrants)
+            yield f"Not merged, because the model behind {entrants[0].model.name} has changed: {listed}."
+
+
+def _first_run(entrant: Entrant) -> str:
+    try:
+        first = min(run.date for run in entrant.runs if run.date)
+        return f" ({datetime.fromtimestamp(first, timezone.utc):%Y-%m-%d %H:%M} UTC)"
+    except (ValueError, OverflowError, OSError):
+        return ""
 
 
 def _questions(board: Leaderboard) -> Iterator[str]:
@@ -66,7 +112,7 @@ def _settings(board: Leaderboard) -> Iterator[str]:
         for entrant, cell in others:
             ours, theirs = cell.draws[0], reference.draws[0]
             values = [
-                (key, ours.signature.get(key), theirs.signature.get(key))
+                (key, ours.field(key), theirs.field(key))
                 for key in ours.differences(theirs)
                 if key != "items"
             ]
@@ -121,9 +167,9 @@ def _samples(board: Leaderboard) -> Iterator[str]:
 
 def _troubles(board: Leaderboard) -> Iterator[str]:
     for entrant in board.entrants:
-        for trouble, words in _TROUBLES.items():
-            shares = {name: scoring.troubles(draws)[trouble] for name, draws in entrant.tasks.items()}
-            if listed := [f"{name} {max(share, 0.001):.1%}" for name, share in shares.items() if share]:
+        for trouble, (_, words) in troubles.TROUBLES.items():
+            shares = {name: scoring.shares(draws).get(trouble) for name, draws in entrant.tasks.items()}
+            if listed := [f"{name} {troubles.percent(share)}" for name, share in shares.items() if share]:
                 yield f"{entrant.label}, items that {words}: {', '.join(listed)}."
 
 

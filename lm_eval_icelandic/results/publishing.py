@@ -28,8 +28,9 @@ class Published:
 def the_one(entrants: list[Entrant]) -> Entrant:
     """The entrant to export, unless its scores would pass for what they are not."""
     if len(entrants) > 1:
-        listed = ", ".join(str(entrant.runs[0].path) for entrant in entrants)
-        raise UserError(f"An export is of one model, but these are {len(entrants)} runs: {listed}. Name one.")
+        lines = [f"  {one.label}: {' '.join(str(run.path) for run in one.runs)}" for one in entrants]
+        problem = f"An export is of one model, but these are {len(entrants)} runs. Name the files of one:"
+        raise UserError("\n".join([problem, *lines]))
     refused = defaultdict(list)
     for name, draws in entrants[0].tasks.items():
         for reason in dict.fromkeys(reason for draw in draws for reason in _objections(draw)):

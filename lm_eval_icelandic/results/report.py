@@ -35,7 +35,7 @@ def render(board: Leaderboard, include_restricted: bool) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"points": formats.points, "interval": formats.interval, "p": formats.p_text}
+    environment.filters |= {"points": notes.points, "interval": formats.interval, "p": formats.p_text}
     script, style = (
         (files(__package__) / "templates" / name).read_text("utf-8") for name in ("items.js", "report.css")
     )
@@ -48,6 +48,7 @@ def render(board: Leaderboard, include_restricted: bool) -> str:
         private=[one.row.name for one in details if restricted(one.row) and not one.withheld],
         tested=[row for row in board.rows if any(cell.difference for cell in row.cells.values())],
         marks=formats.marks,
+        caveat=notes.caveat,
         tests_title=formats.tests_title(board),
         legend=notes.LEGEND,
         findings=notes.findings(board),

@@ -11,7 +11,9 @@ from lm_eval_icelandic.catalogue import leaves
 from lm_eval_icelandic.errors import UserError
 from lm_eval_icelandic.files import check_size
 from lm_eval_icelandic.metrics import METRICS
+from lm_eval_icelandic.metrics.standard_error import from_plain_bootstrap
 from lm_eval_icelandic.results.model import Model
+from lm_eval_icelandic.results.troubles import TROUBLES
 from lm_eval_icelandic.safe_text import printable
 
 FORMATS = (1,)
@@ -19,7 +21,10 @@ MOST_MEGABYTES = 100
 # The harness ends the names of a run's results and samples with the same time.
 STAMP = re.compile(r"_(\d{4}-\d\d-\d\dT[\d.-]+)\.json$")
 # The fields of a signature that say which questions were put. Scores that differ in one are never ranked.
-QUESTIONS = ("version", "data", "split", "items", "prompts")
+QUESTIONS = ("version", "data", "split", "items", "prompts", "task")
+# Every release has written these.
+_SIGNED = ("version", "data", "split", "items", "prompts", "shots", "mode", "system")
+_USAGE = ("requests", "prompt_tokens", "completion_tokens")
 
 
 class NoTasksOfOursError(UserError):
@@ -56,6 +61,9 @@ class TaskResult:
     source: Source
     samples: Path | None
     model: Model
+    # The numbers among the generation settings that were sent, and what an API counted. Empty if unknown.
+    generation: dict[str, float]
+    usage: dict[str, int]
 
     @property
     def headline(self) -> str:
@@ -69,10 +77,15 @@ class TaskResult:
     def limited(self) -> bool:
         return self.items < self.items_in_split
 
+    def field(self, name: str) -> str:
+        """Of the signature, which in older results lacks some."""
+        return self.signature.get(name, "default" if name == "template" else "none")
+
     def differences(self, other: "TaskResult") -> list[str]:
-        """The fields in which the two signatures differ."""
-        names = dict.fromkeys([*self.signature, *other.signature])
-        return [name for name in names if self.signature.get(name) != other.signature.get(name)]
+        """The fields in which the two signatures differ, less `task` where another field says why it does."""
+        ours, theirs = self.signature, other.signature
+        names = [name for name in ours | theirs if self.field(name) != other.field(name)]
+        return [name for name in names if name != "task" or not {"version", "prompts"} & set(names)]
 
     def same_questions(self, other: "TaskResult") -> bool:
         """Where texts have vanished, samples let both be scored on the items that they share."""
@@ -112,7 +125,6 @@ def read_run(path: Path) -> Run:
 
 
 def _run(path: Path, content: dict[str, Any]) -> Run:
-    model = Model.from_results(content)
     # A stock task's metadata can hold an `icelandic` key too: the options of the run.
     records = {
         name: record
@@ -121,7 +133,8 @@ def _run(path: Path, content: dict[str, Any]) -> Run:
     }
     if not records:
         raise NoTasksOfOursError(f"{path} holds no task that `lm-eval-icelandic tasks` lists.")
-    tasks = [_task(path, name, record, content["results"][name], model) for name, record in records.items()]
+    model = Model.from_results(content, records.values())
+    tasks = [_task(path, name, content["configs"][name], content["results"][name], model) for name in records]
     children = content.get("group_subtasks") or {}
     return Run(
         path=path,
@@ -138,30 +151,34 @@ def _run(path: Path, content: dict[str, Any]) -> Run:
     )
 
 
-def _task(path: Path, name: str, record: dict[str, Any], row: dict[str, Any], model: Model) -> TaskResult:
+def _task(path: Path, name: str, config: dict[str, Any], row: dict[str, Any], model: Model) -> TaskResult:
+    record = config["metadata"]["icelandic"]
     if record["format"] not in FORMATS or not set(record["metrics"]) <= set(METRICS):
         raise UserError(f"{path} was written by a newer lm-eval-icelandic. Upgrade this one to read it.")
     if any(key.startswith("bypass") for key in row):
         raise UserError(f"{path} has no scores. Run the model again without --predict_only.")
     signature = dict(printable(field).split(":", 1) for field in record["signature"].split("|"))
-    errors = {metric: row[f"{metric}_stderr,none"] for metric in record["metrics"]}
-    if not errors or record["items"] < 1:
+    if not record["metrics"] or record["items"] < 1:
         raise ValueError
+    # Releases that did not count truncated answers stored plain bootstrap errors, and the generation settings
+    # that were asked for, which an API was not always sent.
+    older = "truncated" not in record
+    sent = {} if older else config.get("generation_kwargs") or {}
     stamp = STAMP.search(path.name)
     samples = path.parent / f"samples_{name}_{stamp[1]}.jsonl" if stamp else None
     source = record["source"]
     return TaskResult(
         name=printable(name),
-        signature=signature | {key: signature[key] for key in (*QUESTIONS, "shots", "mode", "system")},
+        signature=signature | {key: signature[key] for key in _SIGNED},
         draw=int(record["draw"]),
         language=printable(record["language"]),
         kind=printable(record["kind"]),
         scores={metric: _number(row[f"{metric},none"]) for metric in record["metrics"]},
-        errors={metric: None if error == "N/A" else _number(error) for metric, error in errors.items()},
+        errors={metric: _error(metric, row, record, older) for metric in record["metrics"]},
         items=int(record["items"]),
         items_in_split=int(record["items_in_split"]),
         gone=int(record["gone"]),
-        troubles={key: int(record[key]) for key in ("shots_lost", "too_long", "unparsed")},
+        troubles={key: int(record[key]) for key in TROUBLES if key != "truncated" or not older},
         labels={str(label): str(word) for label, word in record["labels"].items()},
         baseline=_number(record["baseline"]),
         baseline_method=printable(record["baseline_method"]),
@@ -173,6 +190,17 @@ def _task(path: Path, name: str, record: dict[str, Any], row: dict[str, Any], mo
         ),
         samples=samples if samples and samples.is_file() else None,
         model=model,
+        generation={key: value for key, value in sent.items() if type(value) in (int, float)},
+        usage={key: int(record["usage"][key]) for key in _USAGE} if record.get("usage") else {},
+    )
+
+
+def _error(metric: str, row: dict[str, Any], record: dict[str, Any], plain: bool) -> float | None:
+    if (stored := row[f"{metric}_stderr,none"]) == "N/A":
+        return None
+    value, error = _number(row[f"{metric},none"]), _number(stored)
+    return (
+        from_plain_bootstrap(metric, value, error, record["items"], len(record["labels"])) if plain else error
     )
 
 

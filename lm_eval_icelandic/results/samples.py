@@ -27,6 +27,12 @@ class Outcome:
     status: str
     credit: float
     counts: dict[str, list[float]]
+    truncated: bool
+    shots_lost: bool
+
+    @property
+    def troubled(self) -> bool:
+        return self.status != "ok" or self.truncated or self.shots_lost
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +56,8 @@ def read_outcomes(task: TaskResult) -> dict[str, Outcome]:
     """By id. Most of a line is prompts, and they come before the outcome, so only its end is parsed."""
 
     def parse(line: bytes) -> Outcome:
-        return Outcome(*_outcome_fields(json.loads(b"{" + line[line.rindex(b'"outcome":') :])["outcome"]))
+        logged = json.loads(b"{" + line[line.rindex(b'"outcome":') :])
+        return Outcome(*_outcome_fields(task, logged["outcome"]))
 
     return _read(task, parse)
 
@@ -66,7 +73,7 @@ def read_samples(task: TaskResult) -> dict[str, Sample]:
         prompt = prompt[0] if isinstance(prompt, list) else prompt
         scored = zip(requests, responses, strict=True) if asked and not generated else ()
         return Sample(
-            *_outcome_fields(outcome),
+            *_outcome_fields(task, outcome),
             row=dict(logged["doc"]),
             gold=str(logged["target"]),
             prompt=hidden(str(prompt)) if asked else "",
@@ -83,7 +90,9 @@ def read_samples(task: TaskResult) -> dict[str, Sample]:
     return _read(task, parse)
 
 
-def _outcome_fields(logged: dict[str, Any]) -> tuple[str, str, str | None, str, float, dict[str, Any]]:
+def _outcome_fields(
+    task: TaskResult, logged: dict[str, Any]
+) -> tuple[str, str, str | None, str, float, dict[str, Any], bool, bool]:
     return (
         str(logged["id"]),
         str(logged["group"]),
@@ -91,6 +100,8 @@ def _outcome_fields(logged: dict[str, Any]) -> tuple[str, str, str | None, str, 
         str(logged["status"]),
         float(logged["credit"]),
         logged["counts"],
+        bool(logged.get("truncated")),
+        logged["shots"] not in (None, int(task.signature["shots"])),
     )
 
 

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from lm_eval_icelandic.metrics import METRICS
+from lm_eval_icelandic.metrics import METRICS, standard_error
 from lm_eval_icelandic.metrics.resampling import group_sums, resampled_sums
+from lm_eval_icelandic.metrics.standard_error import bootstrap_variance, lowest, telling_groups
+from lm_eval_icelandic.results import sign_test
 
 ALPHA = 0.05
-_FEW_ANSWERS = 50
 # With fewer groups of items, resampling says next to nothing of the noise.
 _LEAST_GROUPS = 5
 _WILSON_SHIFT = 1.96**2 / 2
@@ -41,8 +42,8 @@ class Estimate:
     noise: Noise | None = None
     low: float = math.nan
     high: float = math.nan
-    # For a difference: on how many groups of items the two sides differ at all.
-    disagreements: int = 0
+    # For a difference: the groups of items that each side won.
+    tally: sign_test.Tally | None = None
 
 
 @dataclass(frozen=True)
@@ -53,16 +54,10 @@ class Resampled:
     scores: np.ndarray
     resamples: np.ndarray
     sums: np.ndarray
-    unseen_variance: float
 
     @property
     def groups(self) -> int:
         return self.sums.shape[1]
-
-    @property
-    def telling(self) -> int:
-        """The groups that count. A sentence with no entity, real or claimed, says nothing of F1."""
-        return max(1, int(self.sums.any((0, 2)).sum()))
 
 
 def resample(metric: str, models: Sequence[np.ndarray], groups: Sequence[str]) -> list[Resampled]:
@@ -72,15 +67,7 @@ def resample(metric: str, models: Sequence[np.ndarray], groups: Sequence[str]) -
     totals, sums = (np.stack(np.split(part, len(counts), axis=1)) for part in (resampled_sums(sums), sums))
     edges = np.cumsum([len(model) for model in models])[:-1]
     parts = (METRICS[metric](sums.sum(1)), METRICS[metric](totals), sums)
-    each = zip(*(np.split(part, edges) for part in parts), strict=True)
-    return [
-        Resampled(scores, resamples, own, _unseen_variance(metric, scores, resamples, own))
-        for scores, resamples, own in each
-    ]
-
-
-def lowest(metric: str) -> float:
-    return -1.0 if metric == "mcc" else 0.0
+    return [Resampled(*own) for own in zip(*(np.split(part, edges) for part in parts), strict=True)]
 
 
 def score(metric: str, model: Resampled) -> Estimate:
@@ -88,24 +75,21 @@ def score(metric: str, model: Resampled) -> Estimate:
     value = float(model.scores.mean())
     if model.groups < _LEAST_GROUPS:
         return Estimate(value)
-    variance = model.resamples.mean(0).var(ddof=1) + model.unseen_variance
-    noise = _together(_item_noise(variance, model.groups), *_draw_noise(model))
-    return _wilson(value, noise, lowest(metric), model.telling)
+    variance = standard_error.variance(metric, model.sums, model.resamples)
+    return _wilson(value, _together(Noise(variance, model.groups - 1), *_draw_noise(model)), lowest(metric))
 
 
 def stored_score(
-    metric: str, scores: Sequence[float], errors: Sequence[float | None], items: int, labels: int
+    metric: str, scores: Sequence[float], errors: Sequence[float | None], items: int
 ) -> Estimate:
     """The same from a results file alone. It cannot tell how much noise averages out over draws."""
     value, variances = float(np.mean(scores)), [error**2 for error in errors if error is not None]
     if items < _LEAST_GROUPS or len(variances) < len(scores):
         return Estimate(value)
-    # Nor whether the model gave one label almost always: see _unseen_variance.
-    least = _guessing_variance(value, items, labels) if metric == "mcc" else 0
-    noises = [_item_noise(max(least, float(np.mean(variances))), items)]
+    noises = [Noise(float(np.mean(variances)), items - 1)]
     if len(scores) > 1:
         noises.append(Noise(float(np.var(scores, ddof=1)) / len(scores), len(scores) - 1))
-    return _wilson(value, _together(*noises), lowest(metric), items)
+    return _wilson(value, _together(*noises), lowest(metric))
 
 
 def difference(metric: str, model: Resampled, first: Resampled, same_draws: bool) -> Estimate:
@@ -120,17 +104,20 @@ def difference(metric: str, model: Resampled, first: Resampled, same_draws: bool
         else [model, first]
     )
     draw_noises = [noise for side in sides for noise in _draw_noise(side)]
-    variance = gaps.var(ddof=1) + model.unseen_variance + first.unseen_variance
-    noise = _together(_item_noise(variance, model.groups), *draw_noises)
+    variance = bootstrap_variance(gaps, model.groups) + _unseen(metric, model) + _unseen(metric, first)
+    noise = _together(Noise(variance, model.groups - 1), *draw_noises)
     margin, span = noise.quantile * noise.error, 1 - lowest(metric)
-    disagreements = int((~np.isclose(model.sums.mean(0), first.sums.mean(0))).any(-1).sum())
-    if disagreements < _LEAST_GROUPS:
-        # Runs that differ on this share of all such items can well agree on every one that was scored.
-        margin = max(margin, span * (1 - (ALPHA / 2) ** (1 / max(model.telling, first.telling))))
+    tally = sign_test.tally(metric, model.sums.mean(0), first.sums.mean(0))
+    # This share of all such items can well be unlike every one that was scored.
+    unmet = 1 - (ALPHA / 2) ** (1 / max(telling_groups(model.sums), telling_groups(first.sums)))
+    if tally.disagreements < _LEAST_GROUPS:
+        margin = max(margin, span * unmet)
+    # Even a run that won every item may tie on that share.
+    margin = max(margin, abs(value) * unmet)
     # A count of few disagreements falls short more often than it overshoots, as in Wilson's interval.
-    lean = value * _WILSON_SHIFT / max(1, disagreements)
+    lean = value * _WILSON_SHIFT / max(1, tally.disagreements)
     low, high = value - margin + min(0, lean), value + margin + max(0, lean)
-    return Estimate(value, noise, max(-span, low), min(span, high), disagreements)
+    return Estimate(value, noise, max(-span, low), min(span, high), tally)
 
 
 def mean(parts: Sequence[Estimate]) -> Estimate:
@@ -148,16 +135,19 @@ def mean(parts: Sequence[Estimate]) -> Estimate:
     # No wider than the parts' own sides, which keep within the scale.
     widths = np.minimum(noise.quantile * np.linalg.norm(errors, axis=0) / count, sides.mean(0))
     below, above = widths.tolist()
-    return Estimate(value, noise, value - below, value + above, sum(part.disagreements for part in parts))
+    tallies = [part.tally for part in parts if part.tally]
+    return Estimate(
+        value, noise, value - below, value + above, sign_test.pooled(tallies) if tallies else None
+    )
 
 
 def p_value(gap: Estimate) -> float:
     """The two-sided chance of so large a difference between equal models."""
-    if not gap.noise or not gap.value:
+    if not gap.noise or not gap.tally or not gap.value:
         return 1.0
     student = 2 * stdtr(gap.noise.freedom, -abs(gap.value) / gap.noise.error) if gap.noise.error else 0
-    # Resampling trusts a few disagreements too much. Even if all go one way, coin tosses do that this often.
-    return min(1.0, max(float(student), 2.0 ** (1 - gap.disagreements)))
+    # Resampling trusts a few disagreements too much.
+    return max(float(student), sign_test.p_value(gap.tally))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -167,29 +157,10 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return np.minimum(np.maximum.accumulate(scaled), 1)[np.argsort(order)].tolist()
 
 
-def _guessing_variance(mcc: float, items: float, labels: int) -> float:
-    return (1 - mcc**2) / (items * max(1, labels - 1))
-
-
-def _unseen_variance(metric: str, scores: np.ndarray, resamples: np.ndarray, sums: np.ndarray) -> float:
-    """What resampling misses in the MCC of a weak model, which gives one label almost always.
-
-    If its few other answers happen to be right, no resample shows that they might as well have been wrong.
-    """
-    if metric != "mcc":
-        return 0.0
-    gold, predicted, _ = np.split(sums.sum(1), 3, axis=-1)
-    items = gold[0].sum()
-    commonest = np.maximum(predicted.max(1), items - predicted.sum(1))
-    if (items - commonest).mean() >= _FEW_ANSWERS:
-        return 0.0
-    guessing = _guessing_variance(scores.mean(), items, int((gold[0] > 0).sum())) / len(scores)
-    return max(0.0, guessing - float(resamples.mean(0).var(ddof=1)))
-
-
-def _item_noise(resampled_variance: float, groups: int) -> Noise:
-    # Resampling n groups gives (n - 1) / n of the true variance.
-    return Noise(float(resampled_variance) * groups / (groups - 1), groups - 1)
+def _unseen(metric: str, model: Resampled) -> float:
+    """The part of a score's variance that resampling misses, and so pairing cannot cancel."""
+    seen = bootstrap_variance(model.resamples.mean(0), model.groups)
+    return standard_error.variance(metric, model.sums, model.resamples) - seen
 
 
 def _draw_noise(model: Resampled) -> list[Noise]:
@@ -208,7 +179,7 @@ def _together(*noises: Noise) -> Noise:
     return Noise(total, max(1, total / spread)) if total > 0 and spread > 0 else Noise(0, noises[0].freedom)
 
 
-def _wilson(value: float, noise: Noise, floor: float, groups: int) -> Estimate:
+def _wilson(value: float, noise: Noise, floor: float) -> Estimate:
     """Wilson's interval, for as many coin tosses as would give this standard error.
 
     It leans away from the ends of the scale, where score ± 1.96 errors is too short, and even at a score of
@@ -216,8 +187,9 @@ def _wilson(value: float, noise: Noise, floor: float, groups: int) -> Estimate:
     """
     span = 1 - floor
     share, error = min(1.0, max(0.0, (value - floor) / span)), noise.error / span
-    tosses = share * (1 - share) / error**2 if error > 1e-9 and 0 < share < 1 else groups
-    weight = noise.quantile**2 / tosses
+    # At an end of the scale, n groups have an error of 1 / (n + 1), and this gives n tosses back.
+    inner = min(0.5, max(error, min(share, 1 - share)))
+    weight = (noise.quantile * error) ** 2 / (inner * (1 - inner)) if error else 0
     centre = (share + weight / 2) / (1 + weight)
     margin = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
     low, high = (floor + span * min(1.0, max(0.0, end)) for end in (centre - margin, centre + margin))

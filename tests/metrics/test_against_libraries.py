@@ -73,6 +73,25 @@ def test_the_error_of_mcc_is_its_spread_over_fresh_test_sets():
     )
 
 
+@pytest.mark.parametrize(
+    ("metric", "counts", "error"),
+    [
+        ("acc", [mean.counts(0)] * 100, 1 / 101),
+        ("acc", [mean.counts(1)] * 100, 1 / 101),
+        ("chrf", [mean.counts(0.3)] * 100, 1 / 101),
+        ("f1", [mean.counts(0)] * 99 + [mean.counts(0.01)], 1 / 101),
+        ("micro_f1", [[0, 1, 1]] * 9 + [[0, 0, 0]] * 91, 1 / 10),
+        ("chrf2", [overlap.corpus_chrf_counts("", "hann kom")] * 100, 1 / 101),
+        ("mcc", [classification.counts("ab", gold, gold) for gold in "ab" * 50], 2 / 101),
+        ("mcc", [classification.counts("ab", gold, "a") for gold in "ab" * 50], 1 / 10),
+        ("mcc", [classification.counts("ab", gold, None) for gold in "ab" * 50], 1 / 10),
+        ("macro_f1", [classification.counts("ab", gold, None) for gold in "ab" * 50], 1 / 101),
+    ],
+)
+def test_a_score_that_resampling_hardly_moves_has_an_error(metric, counts, error):
+    assert estimates({metric: counts}, list(map(str, range(100))))[metric][1] == pytest.approx(error)
+
+
 def test_copies_of_a_passage_do_not_narrow_the_error():
     counts, groups = [mean.counts(index % 2) for index in range(100)], list(map(str, range(100)))
     assert estimates({"f1": counts * 4}, groups * 4)["f1"] == pytest.approx(

@@ -22,11 +22,11 @@ TASKS = "hotter_and_colder,mim_gold_ner,scala_is,nqii,azerbaijani_core"
 
 
 @cache
-def dataset(task):
+def dataset(task, size):
     """Every text holds its task's name, by which a test can tell whose text an output has."""
     spec, rows = catalogue.tasks()[task], []
     sample = load_sample(spec.language, spec.sample)
-    for number, row in zip(range(SIZES[task]), cycle(sample.splits["test"]), strict=False):
+    for number, row in zip(range(size), cycle(sample.splits["test"]), strict=False):
         fields, word = {key: row[key] for key in row.keys() - {"id", "group"}}, f"text_of_{task}_{number}"
         if "tokens" in row:
             fields |= {"tokens": [*row["tokens"], word], "tags": [*row["tags"], "O"]}
@@ -51,7 +51,14 @@ def make_run(tmp_path_factory):
     """Returns the folder that `lm_eval --output_path --log_samples` would have written."""
 
     def make(
-        model="lab/model", tasks="scala_is", skill=1, options=None, change_data=None, lm=None, **settings
+        model="lab/model",
+        tasks="scala_is",
+        skill=1,
+        options=None,
+        change_data=None,
+        lm=None,
+        size=None,
+        **settings,
     ):
         output, options = tmp_path_factory.mktemp("run"), {"data": "full"} | (options or {})
         lm = lm or Scripted(answering(skill, f"{model}{options}"))
@@ -60,7 +67,7 @@ def make_run(tmp_path_factory):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("LM_EVAL_ICELANDIC_DATA", str(tmp_path_factory.mktemp("data")))
             for task in SIZES:
-                data = dataset(task)
+                data = dataset(task, size or SIZES[task])
                 replace(data, **(change_data(data) if change_data else {})).save(folder.path_of(task))
             results = evaluate(tasks, lm, options, **settings)
         samples = results.pop("samples")
@@ -93,6 +100,24 @@ def edited(tmp_path_factory):
         change(content := json.loads(path.read_bytes()))
         path.write_text(json.dumps(content))
         return target
+
+    return copy
+
+
+@pytest.fixture
+def recorded(edited):
+    """A copy of a run with these fields in each task's record, and those of `signed` in its signature."""
+
+    def copy(run, signed=None, samples=True, **fields):
+        def change(content):
+            for config in content["configs"].values():
+                record = config["metadata"]["icelandic"]
+                signature = dict(field.split(":") for field in record["signature"].split("|")) | (
+                    signed or {}
+                )
+                record.update(fields, signature="|".join(map(":".join, signature.items())))
+
+        return edited(run, change, samples)
 
     return copy
 

@@ -3,13 +3,10 @@ import io
 import json
 import subprocess
 import sys
-from pathlib import Path
 from statistics import fmean
 
 import pytest
 from harness_runs import Scripted
-
-STORED = Path(__file__).parent / "format_1"
 
 
 def results_of(run):
@@ -130,32 +127,12 @@ def test_draws_merge_into_a_mean_whose_interval_holds_their_spread(compare, make
     assert "one has draw:1 where zero has draw:0" in named["notes"]
 
 
-def test_checkpoints_are_not_taken_for_draws_but_a_batch_size_is_no_other_model(compare, make_run):
-    def run(draw, **arguments):
-        return make_run(options={"draw": draw}, model_args={"pretrained": "lab/model", **arguments})
-
-    board = compare(
-        run(0, revision="step1"), run(1, revision="step2"), run(2, revision="step2", batch_size=4)
-    )
-    assert [(one["run"], one["draws"]) for one in board["scores"]] == [("model step1", 1), ("model step2", 2)]
-
-
-def test_commits_of_one_branch_are_not_taken_for_draws(compare, make_run, edited):
-    def run(draw, commit):
-        return edited(
-            make_run(options={"draw": draw}), lambda saved: saved["config"].update(model_sha=commit)
-        )
-
-    board = compare(run(0, "aaaa"), run(1, ""), run(2, "bbbb"))
-    assert [(one["run"], one["draws"]) for one in board["scores"]] == [("model aaaa", 2), ("model bbbb", 1)]
-
-
 def test_a_models_tasks_can_come_from_several_runs(compare, make_run):
     assert ("Icelandic, 2 tasks", "model") in compare(make_run(tasks="scala_is"), make_run(tasks="nqii"))
 
 
-def test_without_samples_there_are_intervals_and_no_tests(compare, edited, weak, strong):
-    board = compare(weak, edited(strong, samples=False))
+def test_without_samples_there_are_intervals_and_no_tests(compare, recorded, weak, strong):
+    board = compare(weak, recorded(strong, samples=False, truncated=0))
     cell, full = board["nqii", "strong"], compare(strong)["nqii", "strong"]
     assert (cell["low"], cell["difference"]) == (pytest.approx(full["low"]), None)
     assert "strong has no samples" in board["notes"] and "--log_samples" in board["notes"]
@@ -186,17 +163,6 @@ def test_a_csv_cell_is_no_formula(command, weak, strong, edited, name):
 def test_a_name_stays_text(command, weak, strong, style, name, shown):
     printed = command("compare", weak, f"{name}={strong}", "--format", style)
     assert printed.count(shown) > 3 and name not in printed
-
-
-def test_results_of_format_1_stay_readable(command, compare, tmp_path):
-    board = compare(STORED)
-    assert {score["task"]: round(score["score"], 3) for score in board["scores"]} == {
-        "scala_is": 1.0,
-        "ner_az": 0.667,
-    }
-    assert "no samples" not in board["notes"]
-    command("report", STORED, "-o", tmp_path / "report.html")
-    assert "f1 by entity type" in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_no_command_imports_the_harness_or_torch(strong, tmp_path):

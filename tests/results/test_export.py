@@ -54,6 +54,30 @@ def test_records_validate_against_the_schemas(eee, shared, strong, make_run):
         assert [error.message for one in instances for error in validator.iter_errors(one)] == []
 
 
+def test_an_apis_versions_tokens_and_settings_are_exported_as_sent(eee, shared, make_run, recorded, edited):
+    def run(draw, served, **sent):
+        usage = {"requests": 30, "prompt_tokens": 900, "completion_tokens": 70}
+        run = recorded(
+            make_run(tasks="nqii", options={"draw": draw}), truncated=3, usage=usage, served_models=served
+        )
+        return edited(run, lambda content: content["configs"]["nqii"].update(generation_kwargs=sent))
+
+    runs = run(0, ["m-1"], max_gen_toks=32, temperature=0), run(1, ["m-1", "m-2"], max_gen_toks=32)
+    record, _ = eee(*runs)
+    jsonschema.validate(record, json.loads((shared / "data/schemas/eval.schema.json").read_bytes()))
+    assert record["model_info"]["additional_details"]["served_models"] == "m-1,m-2"
+    headline, other = (result["generation_config"] for result in record["evaluation_results"])
+    assert headline["generation_args"] == {"max_tokens": 32}
+    expected = {"requests": "60", "prompt_tokens": "1800", "completion_tokens": "140", "truncated": "0.1"}
+    assert expected.items() <= headline["additional_details"].items()
+    assert "requests" not in other["additional_details"]
+
+
+def test_a_temperature_that_was_sent_is_exported(eee, recorded, strong):
+    record, _ = eee(recorded(strong, truncated=0), "--tasks", "nqii")
+    assert record["evaluation_results"][0]["generation_config"]["generation_args"]["temperature"] == 0
+
+
 def test_records_hold_the_scores_and_point_to_their_items(eee, compare, strong, tmp_path):
     eee(strong)
     record, items = eee(strong, "--organization", "Lab")

@@ -164,6 +164,16 @@ def test_names_and_model_output_stay_text(browser, tmp_path, make_run, edited):
     assert page.texts("img, b") == [] and browser.title.startswith(name)
 
 
+def test_truncated_answers_are_marked_and_can_be_listed(browser, tmp_path, recorded, strong):
+    run = recorded(strong, truncated=1)
+    first, *rest = logged(run, "nqii")
+    first["outcome"]["truncated"] = True
+    next(run.rglob("samples_nqii_*")).write_text("".join(json.dumps(one) + "\n" for one in [first, *rest]))
+    page = Page(browser, tmp_path, run, "--tasks", "nqii").open()
+    page.choose("1 of 30", show="truncated")
+    assert page.texts(".answer .tag") == ["truncated"]
+
+
 def test_a_run_without_samples_says_how_to_get_them(browser, tmp_path, edited, weak):
     page = Page(browser, tmp_path, edited(weak, samples=False), "--tasks", "nqii").open()
     assert "--log_samples" in page.texts("#items")[0] and len(page.texts(".score")) == 1

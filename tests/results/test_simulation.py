@@ -11,8 +11,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy.special import ndtr, ndtri
+from scipy.stats import binomtest
 
-from lm_eval_icelandic.metrics import METRICS, classification, resampling
+from lm_eval_icelandic.metrics import METRICS, classification, resampling, standard_error
 from lm_eval_icelandic.results import statistics
 
 PAIRS = int(os.environ.get("SIMULATED_PAIRS", 1000))
@@ -123,8 +124,10 @@ def simulate(task, items, per_group=1, draws=1, seed=0):
 
 
 def from_the_file(metric, model, items):
-    errors = [METRICS[metric](statistics.resampled_sums(sums)).std(ddof=1) for sums in model.sums]
-    return statistics.stored_score(metric, model.scores, errors, items, model.sums.shape[-1] // 3)
+    """Of an older release, which stored the plain bootstrap's error. Today's is the one that samples give."""
+    (value,), error, labels = model.scores, model.resamples.std(ddof=1), model.sums.shape[-1] // 3
+    error = standard_error.from_plain_bootstrap(metric, value, error, items, labels)
+    return statistics.stored_score(metric, [value], [error], items)
 
 
 def coverage(truth, scores):
@@ -163,6 +166,7 @@ def test_intervals_cover_the_truth_at_the_suites_sizes(suite, name):
     truth, scores, gaps, _ = suite[name]
     print(f"{name}: covered {coverage(truth, scores):.1%}, false {false_rate(gaps):.1%}")
     assert 0.93 <= coverage(truth, scores) <= 0.97
+    assert false_rate(gaps) <= MOST_FALSE
 
 
 def test_equal_models_are_seldom_called_different_anywhere_in_the_suite(suite):
@@ -222,6 +226,57 @@ def test_a_real_gap_is_found():
     assert np.mean([11 * statistics.p_value(gap) <= statistics.ALPHA for gap in gaps]) > 0.9
 
 
+def found(worse, better, items):
+    """The differences in 400 pairs of unequal models. One seed gives both the same items."""
+    metric, groups = worse[0], [str(item) for item in range(items)]
+    first, second = (task[1](np.random.default_rng(items), (400, 2, 1, items)) for task in (worse, better))
+    models = statistics.resample(
+        metric, list(np.concatenate([second[:, 1], first[:, 0]]).astype(float)), groups
+    )
+    return [statistics.difference(metric, models[at], models[at + 400], True) for at in range(400)]
+
+
+@pytest.mark.parametrize(
+    ("name", "worse", "better", "items", "least"),
+    [
+        ("accuracy of 30 and 45", accuracy(0.3), accuracy(0.45), 102, 0.6),
+        ("accuracy of 50 and 55", accuracy(0.5), accuracy(0.55), 1024, 0.7),
+        ("recall of 50 and 75", entities(0.5, 0.4), entities(0.75, 0.4), 42, 0.5),
+        ("chrF of 16 and 18", overlap(0.15), overlap(0.165), 116, 0.55),
+        ("MCC of 30 and 45", labels(3, 0.3), labels(3, 0.45), 256, 0.6),
+        ("one label, and an MCC of 20", labels(2, 0, bias=1), labels(2, 0.2), 256, 0.4),
+    ],
+)
+def test_power(name, worse, better, items, least):
+    power = false_rate(found(worse, better, items))
+    print(f"{name}: found {power:.0%}")
+    assert power >= least
+
+
+def test_a_large_task_does_not_drown_a_small_ones_gap_in_their_mean():
+    tasks = found(entities(0.5, 0.4), entities(0.75, 0.4), 42), found(accuracy(0.5), accuracy(0.5), 2048)
+    assert false_rate([statistics.mean(parts) for parts in zip(*tasks, strict=True)]) > 0.5
+
+
+def duel(wins, losses, items, size=1.0):
+    ours, theirs = np.zeros((2, 1, items, 2)) + np.array([0, 1])
+    ours[0, :wins, 0], theirs[0, wins : wins + losses, 0] = 1, size
+    return statistics.difference(
+        "f1", *statistics.resample("f1", [ours, theirs], list(map(str, range(items)))), True
+    )
+
+
+@given(st.integers(1, 50), st.integers(0, 50))
+def test_p_is_never_below_the_exact_sign_tests(wins, losses):
+    assert statistics.p_value(duel(wins, losses, 100)) >= binomtest(wins, wins + losses).pvalue - 1e-9
+
+
+@given(st.integers(1, 12), st.integers(0, 12), st.floats(0.01, 1))
+def test_nor_for_a_few_wins_of_any_size_or_in_a_mean(wins, losses, size):
+    gaps = duel(wins, losses, 100, size), statistics.mean([duel(wins, 0, 30), duel(0, losses, 100, size)])
+    assert min(map(statistics.p_value, gaps)) >= binomtest(wins, wins + losses).pvalue - 1e-9
+
+
 def test_five_items_that_all_go_one_way_prove_nothing():
     right, wrong = np.ones((1, 5, 2)), np.tile([0.0, 1.0], (1, 5, 1))
     gap = statistics.difference("acc", *statistics.resample("acc", [right, wrong], list("abcde")), True)
@@ -263,4 +318,5 @@ def test_an_interval_holds_its_score_and_a_difference_turns_with_its_sides(draws
         assert score.low < score.high
     there, back = (statistics.difference("f1", *sides, False) for sides in [(one, other), (other, one)])
     assert -1 <= there.low <= there.value <= there.high <= 1
+    assert there.low < there.high
     assert (there.low, statistics.p_value(there)) == pytest.approx((-back.high, statistics.p_value(back)))

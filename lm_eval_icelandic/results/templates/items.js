@@ -6,6 +6,7 @@ const TESTS = {
   wrong: (answer) => answer.credit < 1,
   unparsed: (answer) => UNREADABLE.includes(answer.status),
   too_long: (answer) => answer.status === "too_long",
+  truncated: (answer) => answer.truncated,
   disagree: (answer, item) => item.disagree,
 };
 const byId = (id) => document.getElementById(id);
@@ -77,7 +78,8 @@ function answerRow(item, answer, run) {
     : answer.credit === 0 ? ["wrong", "✗"] : ["quiet", `${Math.round(100 * answer.credit)}%`];
   const asked = answer.prompt && answer.status !== "too_long";
   return element("div", "answer",
-    element("div", "", element("span", className, symbol), " ", run),
+    element("div", "", element("span", className, symbol), " ", run,
+      ...answer.truncated ? [" ", element("span", "tag", "truncated")] : []),
     element("div", "", answerText(item, answer), asked ? exchange(answer) : null));
 }
 
