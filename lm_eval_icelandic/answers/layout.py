@@ -12,6 +12,7 @@ _PARTS = ("text", "question", "options")
 # A bullet is left out: the points of a model's reasoning begin no example.
 LINE_START = r"^[ \t]{0,8}(?:#{1,6} )?[*_]{0,3}"
 COLON = r"[*_]{0,3} ?:(?:[*_]{1,3}(?!\w))?"
+_FLAGS = re.IGNORECASE | re.MULTILINE
 
 
 class Section(NamedTuple):
@@ -38,9 +39,11 @@ class Layout:
             for line in template.splitlines()
             if (sentence := re.split(r"[.{]", line)[0].strip()) and not line.startswith(tuple(parts))
         ]
+        self.answer_pattern = _answer_pattern(self.answer_start)
+        self._answer = re.compile(LINE_START + self.answer_pattern, _FLAGS)
         self._parts = [*parts.values(), *[""] * len(sentences)]
-        choices = "|".join(f"({pattern_of(lead_in)})" for lead_in in [*parts, *sentences]) or "(?!)"
-        self._start = re.compile(f"{LINE_START}(?:{choices})", re.IGNORECASE | re.MULTILINE)
+        choices = "|".join(f"({_pattern(lead_in)})" for lead_in in [*parts, *sentences]) or "(?!)"
+        self._start = re.compile(f"{LINE_START}(?:{choices})", _FLAGS)
 
     def sections(self, text: str, right_answers: Iterable[str] = ()) -> list[Section]:
         """The first has no lead-in, and may be empty. A lead-in that a right answer has is plain text."""
@@ -52,8 +55,20 @@ class Layout:
                 lead_in, part, position = found[0], self._parts[found.lastindex - 1], found.end()
         return [*sections, Section(lead_in, part, text[position:])]
 
+    def after(self, section: Section) -> str:
+        """What is surely no longer the prompt: all after the answer's lead-in, or after an instruction."""
+        if found := self._answer.search(section.body):
+            return section.body[found.end() :]
+        return section.body.partition("\n")[2] if section.lead_in and not section.part else ""
 
-def pattern_of(lead_in: str) -> str:
+
+def _answer_pattern(lead_in: str) -> str:
+    """Also matches it as a heading, with no colon."""
+    heading = rf"{re.escape(lead_in.removesuffix(':'))}[*_]{{0,3}} ?\n"
+    return f"(?:{_pattern(lead_in)}|{heading})" if lead_in else "(?!)"
+
+
+def _pattern(lead_in: str) -> str:
     """Also matches it in bold, or numbered, as in "**Spurning 2:**"."""
     words = re.escape(lead_in.removesuffix(":"))
     return rf"{words}(?: \d{{1,3}})?{COLON}" if lead_in.endswith(":") else words

@@ -53,7 +53,8 @@ _WORDED_CLOSING = re.compile(r"Here(?:'s| is) my response:")
 # Tags around an answer, and the name of Gemma 4's channel, which it can write without a thought.
 _WRAPPING = re.compile(r"</?(?:answer|response)(?::\w{1,32})?>|\A\s*thought\n")
 _SPECIAL_TOKEN = re.compile(
-    r"<\|start\|>assistant|<\|close\|> ?\w{1,16}|<[|｜][^\s<>]{1,40}[|｜]>|<(?:/s|eos|seed:eos|end_of_turn|turn\||ctrl\d+)>"
+    r"<\|start\|>assistant|<\|close\|> ?\w{1,16}"
+    r"|<[|｜][^\s<>]{1,40}[|｜]>|<(?:/s|eos|seed:eos|end_of_turn|turn\||ctrl\d+)>"
 )
 
 

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import Any
 
-from lm_eval_icelandic.answers.examples import read_own_part
+from lm_eval_icelandic.answers.examples import Item, read_own_part
 from lm_eval_icelandic.answers.layout import Layout
 from lm_eval_icelandic.catalogue import TaskSpec
+from lm_eval_icelandic.errors import UserError
 from lm_eval_icelandic.languages import DEFAULT_PROMPTS, language
 from lm_eval_icelandic.metrics import score
 from lm_eval_icelandic.metrics.mean import Counts
@@ -18,10 +19,20 @@ from lm_eval_icelandic.rows import Row, Splits, main_text
 class Kind(ABC):
     """Turns rows into the parts of a prompt, and answers into counts."""
 
+    # What its rows have, what `fields` fills and what `counts` gives, so that a task can be checked early.
+    row_fields: tuple[str, ...]
+    placeholders: tuple[str, ...] = ("text",)
+    metrics: tuple[str, ...]
     # Whether shots are drawn from the shorter rows only.
     short_shots = True
 
     def __init__(self, spec: TaskSpec, splits: Splits, prompt_set: str = DEFAULT_PROMPTS) -> None:
+        row = next((rows[0] for rows in splits.values() if rows), None)
+        if row and (missing := [name for name in self.row_fields if name not in row]):
+            raise UserError(
+                f"{spec.task} cannot be of the kind {spec.kind!r}, since its rows have no "
+                f"{' or '.join(map(repr, missing))}. Choose the kind that fits its data."
+            )
         self.spec = spec
         self.language = language(spec.language)
         self.prompt = self.language.prompt(spec.prompt, prompt_set)
@@ -47,9 +58,13 @@ class Kind(ABC):
 
     def read(self, row: Row, text: str) -> Any:
         """A model's answer to this row, and not to an example of its own. None if it cannot be read."""
-        sections = self.layout.sections(unicodedata.normalize("NFC", text))
-        item = {"text": [main_text(row)], "options": row.get("choices", [])}
-        return read_own_part(sections, item, self.language.fold, partial(self.parse, row))
+        text = unicodedata.normalize("NFC", text)
+        return read_own_part(text, self.layout, self.item(row), partial(self.parse, row))
+
+    def item(self, row: Row) -> Item:
+        text = self.fields(row)["text"] if self.prompt.one_line else main_text(row)
+        texts = [text, one_line(text), *([row["question"]] if "question" in row else [])]
+        return Item(texts, row.get("choices", []), self.language.fold)
 
     def parse(self, row: Row, text: str) -> Any:
         """The answer in a text that is all about this row. A kind overrides either this or `read`."""

@@ -4,16 +4,21 @@ from collections import Counter
 from collections.abc import Sequence
 from string import ascii_lowercase
 
+import numpy as np
+
 from lm_eval_icelandic.answers.labels import read_option
 from lm_eval_icelandic.catalogue import TaskSpec
 from lm_eval_icelandic.kinds.base import one_line
 from lm_eval_icelandic.kinds.classification import Classification
 from lm_eval_icelandic.languages import DEFAULT_PROMPTS
+from lm_eval_icelandic.metrics import score
 from lm_eval_icelandic.rows import Row, Splits
 
 
 class Choice(Classification):
     """The options are listed, and the model gives a letter."""
+
+    row_fields = ("text", "choices", "label")
 
     def __init__(self, spec: TaskSpec, splits: Splits, prompt_set: str = DEFAULT_PROMPTS) -> None:
         super().__init__(spec, splits, prompt_set)
@@ -54,3 +59,12 @@ class AnswerText(Choice):
 
     def candidates(self, row: Row) -> dict[str, str]:
         return self.options(row)
+
+    def baseline(self, rows: Sequence[Row]) -> tuple[float, str]:
+        """A model that sees no letters cannot favour one. These are the counts that a guess can expect."""
+        headline = self.spec.metrics[0]
+        guesses = [
+            np.mean([self.counts(row, label)[headline] for label in self.options(row)], axis=0).tolist()
+            for row in rows
+        ]
+        return score(headline, guesses), "guessing at random"

@@ -8,12 +8,16 @@ from lm_eval_icelandic.answers.labels import read_label
 from lm_eval_icelandic.catalogue import TaskSpec
 from lm_eval_icelandic.kinds.base import Kind
 from lm_eval_icelandic.languages import DEFAULT_PROMPTS
-from lm_eval_icelandic.metrics import classification, mean
+from lm_eval_icelandic.metrics import classification, mean, score
 from lm_eval_icelandic.metrics.mean import Counts
 from lm_eval_icelandic.rows import Row, Splits
 
 
 class Classification(Kind):
+    row_fields: tuple[str, ...] = ("text", "label")
+    placeholders = ("text", "labels")
+    metrics = ("mcc", "macro_f1", "acc", "acc_norm")
+
     def __init__(self, spec: TaskSpec, splits: Splits, prompt_set: str = DEFAULT_PROMPTS) -> None:
         super().__init__(spec, splits, prompt_set)
         self.words = self.prompt.labels or {label: label for label in spec.labels}
@@ -56,5 +60,7 @@ class Classification(Kind):
         return [row["label"]]
 
     def baseline(self, rows: Sequence[Row]) -> tuple[float, str]:
-        share = max(Counter(row["label"] for row in rows).values()) / len(rows)
-        return (0.0 if self.spec.metrics[0] == "mcc" else share), "always giving the commonest answer"
+        [(commonest, _)] = Counter(row["label"] for row in rows).most_common(1)
+        headline = self.spec.metrics[0]
+        counts = [self.counts(row, commonest)[headline] for row in rows]
+        return score(headline, counts), "always giving the commonest answer"

@@ -22,6 +22,9 @@ Entity = tuple[str, str, int, int]
 
 
 class Entities(Kind):
+    row_fields = ("tokens", "tags")
+    placeholders = ("text", "keys", "labels")
+    metrics = ("micro_f1", "micro_f1_no_misc", "strict_f1")
     short_shots = False
 
     def __init__(self, spec: TaskSpec, splits: Splits, prompt_set: str = DEFAULT_PROMPTS) -> None:
@@ -42,11 +45,19 @@ class Entities(Kind):
         return json.dumps(names, ensure_ascii=False)
 
     def parse(self, row: Row, text: str) -> list[Entity] | None:
-        types = {word: name for name, word in self.words.items()}
-        pairs = read_entity_json(text, types)
-        if pairs is None:
-            return None
-        return align(row["tokens"], [(types[key], name) for key, name in pairs], set(spans(row["tags"])))
+        pairs = read_entity_json(text, self._type_of)
+        return None if pairs is None else align(row["tokens"], pairs, set(spans(row["tags"])))
+
+    def _type_of(self, key: str) -> str:
+        """The exact spelling comes first, since two of a user's types may differ only in case."""
+        for spelled in (str, self._folded, str.lower):
+            for name, word in self.words.items():
+                if spelled(word) == spelled(key):
+                    return name
+        return ""
+
+    def _folded(self, key: str) -> str:
+        return self.language.fold(key).strip(" *_`")
 
     def counts(self, row: Row, answer: list[Entity] | None) -> dict[str, Counts]:
         gold, strict_gold = spans(row["tags"]), spans(row["tags"], strict=True)

@@ -11,6 +11,10 @@ from lm_eval_icelandic.rows import Row
 
 
 class Reading(Kind):
+    row_fields = ("text", "question", "answers")
+    placeholders = ("text", "question")
+    metrics = ("f1", "exact_match")
+
     def fields(self, row: Row) -> dict[str, str]:
         return super().fields(row) | {"question": one_line(row["question"])}
 
@@ -22,7 +26,7 @@ class Reading(Kind):
         return FreeText(self.layout, [self.language, language("en")])
 
     def read(self, row: Row, text: str) -> str | None:
-        answer = self._reader.read(text, row["answers"])
+        answer = self._reader.read(text, self.item(row), row["answers"])
         return answer if short_answers.words(answer, self.language.fold) else None
 
     def counts(self, row: Row, answer: str | None) -> dict[str, Counts]:

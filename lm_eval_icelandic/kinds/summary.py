@@ -16,6 +16,8 @@ _BASELINE_ITEMS = 100
 
 
 class Summary(Kind):
+    row_fields = ("text", "target")
+    metrics: tuple[str, ...] = ("chrf", "rouge_l")
     short_shots = False
 
     def fields(self, row: Row) -> dict[str, str]:
@@ -30,7 +32,7 @@ class Summary(Kind):
         return FreeText(self.layout)
 
     def read(self, row: Row, text: str) -> str | None:
-        return self._reader.read(text, [row["target"]]) or None
+        return self._reader.read(text, self.item(row), [row["target"]]) or None
 
     def counts(self, row: Row, answer: str | None) -> dict[str, Counts]:
         return {
@@ -49,6 +51,8 @@ class Summary(Kind):
 
 
 class Translation(Summary):
+    metrics = ("chrf2",)
+
     def counts(self, row: Row, answer: str | None) -> dict[str, Counts]:
         return {"chrf2": overlap.corpus_chrf_counts(answer or "", row["target"])}
 

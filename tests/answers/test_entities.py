@@ -34,6 +34,14 @@ PERSON, PLACE = ("PER", "Guðrún Jóns", 0, 2), ("LOC", "Hvoli", 6, 7)
         ('Annars skila ég {}. Svar: {"staðsetning": ["Hvoli"]}', [PLACE]),
         ('{"staðsetning": ["Hvoli"], // bær\n "einstaklingur": ["Guðrún Jóns"]}', [PLACE, PERSON]),
         ('{"staðsetning": ["Hvoli"]\n\nÞetta er allt.', [PLACE]),
+        ('{"Einstaklingur": ["Guðrún Jóns"], " STAÐSETNING ": ["Hvoli"]}', [PERSON, PLACE]),
+        ('{"einstaklingur": ["Guðrún Jóns"], "Einstaklingur": []}', [PERSON]),
+        ("{“einstaklingur”: [“Guðrún Jóns”], “staðsetning”: [“Hvoli”]}", [PERSON, PLACE]),
+        ("{„einstaklingur“: [„Guðrún Jóns“], „staðsetning“: [„Hvoli“, „Hafrann", [PERSON, PLACE]),
+        ('{"einstaklingur": [«Guðrún Jóns»], ‘staðsetning’: [„Hvoli"]}', [PERSON, PLACE]),
+        ("{“staðsetning”: [“”, “Hvoli”]}", [PLACE]),
+        ('{"stofnun": ["Félagið „Von“, Hvoli"]}', [("ORG", "Félagið „Von“, Hvoli", -1, -1)]),
+        ("{“stofnun”: [“Félagið „Von“ á O’Hara”]}", [("ORG", "Félagið „Von“ á O’Hara", -1, -1)]),
         ("{}", []),
         ("{", None),
         ('{"places": ["Hvoli"]}', None),
@@ -44,12 +52,18 @@ def test_reading(answer, expected):
     assert NER.read(ROW, answer) == expected
 
 
+@pytest.mark.parametrize("key", ["Təşkilat", "TƏŞKİLAT", "TƏŞKILAT"])
+def test_a_key_is_known_in_any_letter_case(key):
+    row = make_row(tokens=["SOCAR"], tags=["B-ORG"])
+    assert kind_of("ner_az").read(row, f'{{"{key}": ["SOCAR"]}}') == [("ORG", "SOCAR", 0, 1)]
+
+
 def test_alignment_follows_the_reference(vectors):
-    # A string for a list, and decomposed text, are read here though EuroEval gives them nothing.
+    # A string for a list, a capital in a key and decomposed text are read here, and not by EuroEval.
     cases = [
         case
         for case in vectors("ner_alignment")
-        if "quirk" not in case and case["id"][-2:] not in ("28", "49")
+        if "quirk" not in case and case["id"][-2:] not in ("28", "30", "49")
     ]
     assert len(cases) > 50
     for case in cases:
@@ -79,7 +93,7 @@ def test_an_unreadable_answer_is_wrong_even_where_there_is_nothing_to_find():
     assert score("micro_f1", [NER.counts({"tags": ["O"]}, None)["micro_f1"]]) == 0
 
 
-TOKENS = st.sampled_from(["Jón", "Jóns", "á", "{", "}", '"', "\\", "'", "a b", "```"])
+TOKENS = st.sampled_from(["Jón", "Jóns", "á", "{", "}", '"', "\\", "'", "a b", "```", "„", "“", "”,"])
 TAGS = st.sampled_from(["O", "B-PER", "I-PER", "B-LOC", "I-LOC", "B-MISC"])
 
 
@@ -90,12 +104,14 @@ def test_gold_always_scores_in_full(pairs):
         assert score(metric, [counts]) == 1, metric
 
 
-@given(st.lists(st.sampled_from([*"{}[]:,\"'\\ u0", '"stofnun"', "Hvoli", "\\ud83d"]) | st.text(max_size=2)))
+@given(
+    st.lists(st.sampled_from([*"{}[]:,\"'\\ u0„“”", '"stofnun"', "Hvoli", "\\ud83d"]) | st.text(max_size=2))
+)
 def test_any_text_gives_an_answer_that_can_be_saved(pieces):
     answer = NER.read(ROW, "".join(pieces))
     assert json.loads(json.dumps(answer, ensure_ascii=False).encode()) == (answer and list(map(list, answer)))
 
 
-@pytest.mark.parametrize("piece", ["{", "[", '{"a":', "{ ", "\\", '{"a":[[1],'])
+@pytest.mark.parametrize("piece", ["{", "[", '{"a":', "{ ", "\\", '{"a":[[1],', "{„", "{“a” "])
 def test_a_flood_of_text_is_read_to_its_end(piece):
     assert NER.read(ROW, piece * (100_000 // len(piece)) + ' {"staðsetning": ["Hvoli"]}') == [PLACE]
