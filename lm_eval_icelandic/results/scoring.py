@@ -44,8 +44,8 @@ def resampled(metric: str, models: Sequence[Logs], items: Sequence[str]) -> list
 
 def untroubled_gap(metric: str, ours: Logs, theirs: Logs, items: Sequence[str]) -> float | None:
     """The difference on the items that met no trouble in either run. None if there are none."""
-    kept = [item for item in items if not any(log[item].troubled for log in (*ours, *theirs))]
-    if not kept:
+    troubled = {item for log in (*ours, *theirs) for item, outcome in log.items() if outcome.troubled}
+    if not (kept := [item for item in items if item not in troubled]):
         return None
     own, other = (
         fmean(score(metric, [log[item].counts[metric] for item in kept]) for log in logs)
