@@ -53,7 +53,7 @@ class TaskSpec:
     @property
     def version(self) -> int:
         """The YAML's, raised here for changes that move a whole sort of task, users' own included."""
-        return self.yaml_version + (self.generates or self.has_nested_labels)
+        return self.yaml_version + 1 + (self.generates or self.has_nested_labels)
 
     @property
     def score_key(self) -> str:

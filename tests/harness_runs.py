@@ -25,7 +25,8 @@ class Scripted(LM):
         return [self.reply(self.tasks[request.task_name], request.doc) for request in requests]
 
     def loglikelihood(self, requests):
-        asked = (request.args[1].strip() for request in requests)
+        # A nested label comes with the end of its turn.
+        asked = (request.args[1].partition('"}')[0].strip() for request in requests)
         pairs = zip(asked, self._replies(requests), strict=True)
         return [(0.0 if text == reply.strip() else -9.0, False) for text, reply in pairs]
 

@@ -23,12 +23,12 @@ from transformers import AutoTokenizer
 from lm_eval_icelandic import catalogue
 from lm_eval_icelandic.data import folder
 from lm_eval_icelandic.data.source import source
-from lm_eval_icelandic.harness import checks, outcomes
+from lm_eval_icelandic.harness import data_checks, outcomes
 from lm_eval_icelandic.harness.task import IcelandicTask
 from lm_eval_icelandic.rows import main_text
 
 STEPS = {
-    "data": (checks, "check_data"),
+    "data": (data_checks, "prepare_quick"),
     "prompts": (IcelandicTask, "build_all_requests"),
     "scoring": (IcelandicTask, "process_results"),
     "errors": (outcomes, "scores"),

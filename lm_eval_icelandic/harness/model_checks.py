@@ -7,8 +7,10 @@ from typing import Any
 
 from lm_eval_icelandic import catalogue
 from lm_eval_icelandic.errors import UserError, cause_of
-from lm_eval_icelandic.harness.backend import Backend, talks_to_server
+from lm_eval_icelandic.harness.backends.base import Backend, talks_to_server
+from lm_eval_icelandic.harness.backends.hf import HfBackend
 from lm_eval_icelandic.harness.task import IcelandicTask
+from lm_eval_icelandic.prompts.token_limits import thinking_room
 
 # The arguments that name weights, and the small files of which such a repository has one.
 _SIGNS = {
@@ -20,23 +22,33 @@ _NOT_STARTED = "The long fetch was not started. To do it alone, run `lm-eval-ice
 
 
 def check_back_end(backend: Backend, ours: Sequence[IcelandicTask], names: Sequence[str], chat: bool) -> None:
-    if not backend.is_chat_api:
-        return
-    flag = "" if chat else " --apply_chat_template"
-    if scored := [task.spec.task for task in ours if not task.spec.generates]:
-        twins = [f"{name}_gen" if name in scored else name for name in names]
-        raise UserError(
-            f"A chat API gives no log-probabilities, which are needed by {', '.join(scored)}. "
-            f"Score generated answers instead: --tasks {catalogue.shortest(twins)}{flag}"
-        )
-    if not chat:
+    if not backend.scores_prompts and any(not task.spec.generates for task in ours):
+        raise without_likelihoods(backend, ours, names, chat)
+    if backend.is_chat_api and not chat:
         raise UserError("A chat API takes messages. Add --apply_chat_template.")
+
+
+def without_likelihoods(
+    backend: Backend, ours: Sequence[IcelandicTask], names: Sequence[str], chat: bool
+) -> UserError:
+    scored = [task.spec.task for task in ours if not task.spec.generates]
+    twins = [f"{name}_gen" if name in scored else name for name in names]
+    flag = " --apply_chat_template" if backend.is_chat_api and not chat else ""
+    return UserError(
+        f"{'A chat API' if backend.is_chat_api else 'This server'} gives no log-probabilities of a prompt, "
+        f"which are needed by {', '.join(scored)}. "
+        f"Score generated answers instead: --tasks {catalogue.shortest(twins)}{flag}"
+    )
 
 
 def check_tokenizer(backend: Backend) -> None:
     """The harness would score the end-of-text token in place of each label, and all would tie."""
     lm = backend.lm
-    if backend.is_hf and not backend.has_encoder and lm.tok_encode("a")[-1] == lm.eot_token_id:
+    if (
+        isinstance(backend, HfBackend)
+        and not backend.has_encoder
+        and lm.tok_encode("a")[-1] == lm.eot_token_id
+    ):
         raise UserError(
             "This tokenizer ends every text with the end-of-text token, so the model cannot go on from a "
             "prompt. Save it without add_eos_token, or add add_bos_token=False to --model_args."
@@ -50,12 +62,10 @@ def is_served(back_end: str) -> bool:
     return talks_to_server(get_model(back_end))
 
 
-def check_names(back_end: str, model_args: str | dict[str, Any] | None) -> None:
+def check_names(back_end: str, given: dict[str, Any]) -> None:
     """Whether the weights are there, without reading any."""
     from lm_eval.api.registry import get_model
-    from lm_eval.utils import simple_parse_args_string
 
-    given = model_args if isinstance(model_args, dict) else simple_parse_args_string(model_args or "")
     wanted = inspect.signature(get_model(back_end)).parameters.get("pretrained")
     if wanted and wanted.default is wanted.empty and "pretrained" not in given:
         raise UserError(f"{back_end} needs pretrained=MODEL in --model_args. {_NOT_STARTED}")
@@ -95,11 +105,16 @@ def check_server(backend: Backend, chat: bool) -> None:
     """Only a request shows whether a server has a model of this name."""
     from lm_eval.api.instance import Instance
 
-    lm, greeting = backend.lm, "Halló"
-    prompt = lm.apply_chat_template([{"role": "user", "content": greeting}]) if chat else greeting
+    greeting = "Halló"
+    prompt = backend.apply_chat_template([{"role": "user", "content": greeting}]) if chat else greeting
     # An API may refuse a limit that leaves its model no room to think.
-    settings = {"until": [] if chat else ["\n\n"], "max_gen_toks": backend.thinking_room() if chat else 1}
+    settings = {
+        "until": [] if chat else ["\n\n"],
+        "max_gen_toks": thinking_room(backend.context) if chat else 1,
+    }
     try:
-        lm.generate_until([Instance("generate_until", {}, (prompt, settings), 0)], disable_tqdm=True)
+        backend.respond(
+            "generate_until", [Instance("generate_until", {}, (prompt, settings), 0)], lambda *_: None
+        )
     except Exception as error:
         raise UserError(f"The server failed a trial request: {cause_of(error)}. {_NOT_STARTED}") from error

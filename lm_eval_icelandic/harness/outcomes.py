@@ -7,11 +7,11 @@ from typing import Any, TypedDict
 import regex
 
 from lm_eval_icelandic.answers.thinking import final_answer
-from lm_eval_icelandic.harness.content_filters import BLOCKED
 from lm_eval_icelandic.harness.requests import Question
 from lm_eval_icelandic.kinds import Classification, Kind
 from lm_eval_icelandic.metrics.mean import Counts
 from lm_eval_icelandic.metrics.resampling import estimates
+from lm_eval_icelandic.responses import Response
 from lm_eval_icelandic.rows import Row
 
 # Composing a pile of combining marks takes quadratic time. Unicode's stream-safe limit is 30.
@@ -25,21 +25,25 @@ class Outcome(TypedDict):
     category: str | None
     # "ok", "too_long", or one of three ways to be unreadable: "unparsed", "empty", "unfinished_thinking".
     status: str
+    # Whether the answer reached its token limit.
+    truncated: bool
     answer: Any
     credit: float
     shots: int | None
     counts: dict[str, Counts]
 
 
-def judge(kind: Kind, row: Row, question: Question, responses: Sequence[Any]) -> Outcome:
-    status, answer, counts = "unparsed", None, None
+def judge(kind: Kind, row: Row, question: Question, responses: Sequence[Response]) -> Outcome:
+    status, answer, counts, first = "unparsed", None, None, responses[0]
     if question.shots is None:
         status = "too_long"
-    elif isinstance(kind, Classification) and not kind.spec.generates:
-        answer, counts = kind.choose(row, [likelihood for likelihood, _ in responses])
-    elif responses[0] == BLOCKED:
+    elif any(response.finish == "blocked" for response in responses):
         status = "empty"
-    elif text := final_answer(_PILED_MARKS.sub(r"\1", responses[0]), question.thinking):
+    elif isinstance(kind, Classification) and not kind.spec.generates:
+        answer, counts = kind.choose(row, [response.value[0] for response in responses])
+    elif text := final_answer(
+        _PILED_MARKS.sub(r"\1", first.value), question.thinking or first.maybe_thinking
+    ):
         answer = kind.read(row, text)
     else:
         status = "unfinished_thinking" if text is None else "empty"
@@ -49,6 +53,7 @@ def judge(kind: Kind, row: Row, question: Question, responses: Sequence[Any]) ->
         group=row["group"],
         category=row.get("category"),
         status=status if answer is None else "ok",
+        truncated=question.shots is not None and first.finish == "length",
         answer=answer,
         credit=kind.credit(counts),
         shots=question.shots,
@@ -83,6 +88,7 @@ def troubles(outcomes: Sequence[Outcome], shots: int) -> dict[str, int]:
         "unparsed": len(outcomes) - statuses["ok"] - statuses["too_long"],
         "empty": statuses["empty"],
         "unfinished_thinking": statuses["unfinished_thinking"],
+        "truncated": sum(outcome["truncated"] for outcome in outcomes),
         "too_long": statuses["too_long"],
         "shots_lost": sum(outcome["shots"] not in (None, shots) for outcome in outcomes),
     }

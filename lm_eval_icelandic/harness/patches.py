@@ -45,19 +45,19 @@ def _wrap_evaluate(evaluator: ModuleType) -> None:
         return run.evaluate(original, dict(signature.bind(*args, **kwargs).arguments))
 
     evaluator.evaluate = evaluate  # type: ignore[attr-defined]
-    _add_preflight(evaluator)
+    _wrap_simple_evaluate(evaluator)
 
 
-def _add_preflight(evaluator: ModuleType) -> None:
+def _wrap_simple_evaluate(evaluator: ModuleType) -> None:
     original = evaluator.simple_evaluate
     signature = _signature_with(original, "model", "tasks", "task_manager", "metadata")
 
     @functools.wraps(original)
     def simple_evaluate(*args: Any, **kwargs: Any) -> Any:
-        from lm_eval_icelandic.harness import preflight
+        from lm_eval_icelandic.harness import simple_run
 
-        preflight.check(signature.bind(*args, **kwargs).arguments)
-        return original(*args, **kwargs)
+        arguments = signature.bind(*args, **kwargs).arguments
+        return simple_run.simple_evaluate(functools.partial(original, *args, **kwargs), arguments)
 
     evaluator.simple_evaluate = simple_evaluate  # type: ignore[attr-defined]
 
@@ -69,14 +69,17 @@ def _register_back_end(_: ModuleType) -> None:
         model_registry.register("hf-fast", target="lm_eval_icelandic.engine.model:FastHFLM")
 
 
-def _shorten_errors(cli: ModuleType) -> None:
-    """Only for the command. A Python caller gets the exception."""
+def _wrap_command(cli: ModuleType) -> None:
+    """Its errors are short, where a Python caller gets the exception."""
     original = cli.HarnessCLI.execute
 
     @functools.wraps(original)
     def execute(*args: Any, **kwargs: Any) -> Any:
+        from lm_eval_icelandic.harness import secrets, session
+
         try:
-            return original(*args, **kwargs)
+            with session.joined(is_command=True), secrets.hidden_in_config():
+                return original(*args, **kwargs)
         except UserError as error:
             logger.debug("The error arose here:", exc_info=True)
             raise SystemExit(f"\nerror: {error}") from None
@@ -101,5 +104,5 @@ BY_MODULE = {
     "lm_eval.tasks": _add_tasks,
     "lm_eval.evaluator": _wrap_evaluate,
     "lm_eval.models": _register_back_end,
-    "lm_eval._cli.harness": _shorten_errors,
+    "lm_eval._cli.harness": _wrap_command,
 }

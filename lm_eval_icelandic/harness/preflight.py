@@ -4,36 +4,51 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from lm_eval_icelandic.errors import UserError
 
-def check(arguments: dict[str, Any]) -> None:
-    """Takes the arguments of `simple_evaluate`. A model that is loaded already is left to `run.evaluate`."""
-    if not isinstance(arguments["model"], str):
-        return
-    from lm_eval.tasks import TaskManager
 
-    # Indexing the stock tasks takes seconds, and here only their names are needed.
-    manager = arguments.get("task_manager") or TaskManager(
-        include_defaults=False, metadata=arguments.get("metadata")
-    )
-    asked = arguments.get("tasks") or []
-    found = [
-        leaf
-        for spec in (asked if isinstance(asked, list) else [asked])
-        for leaf in _leaves(spec, manager, {})
-    ]
-    if not any(is_ours for _, is_ours in found):
-        return
+class Plan:
+    """The tasks that the arguments of `simple_evaluate` ask for."""
 
-    from lm_eval_icelandic.harness import data_checks, model_checks
+    def __init__(self, arguments: dict[str, Any]) -> None:
+        from lm_eval.tasks import TaskManager
 
-    ours = [task for spec, is_ours in found if is_ours for task in manager.load([spec])["tasks"].values()]
-    names = [task.spec.task for task in ours]
-    names += [spec for spec, is_ours in found if not is_ours and isinstance(spec, str)]
-    to_scrape = data_checks.prepare_quick(ours, names)
-    # A server's model needs no loading, and is sent a trial request before the scrape.
-    if to_scrape and not model_checks.is_served(arguments["model"]):
-        model_checks.check_names(arguments["model"], arguments.get("model_args"))
-        data_checks.scrape(to_scrape, names)
+        self._model, self._metadata = arguments["model"], arguments.get("metadata") or {}
+        # Indexing the stock tasks takes seconds, and here only their names are needed.
+        self._manager = arguments.get("task_manager") or TaskManager(
+            include_defaults=False, metadata=self._metadata
+        )
+        asked = arguments.get("tasks") or []
+        specs = asked if isinstance(asked, list) else [asked]
+        self._found = [leaf for spec in specs for leaf in _leaves(spec, self._manager, {})]
+        self.has_ours = any(is_ours for _, is_ours in self._found)
+
+    def prepare(self, model_args: dict[str, Any]) -> None:
+        """A model that is loaded already is left to `run.evaluate`."""
+        from lm_eval_icelandic.harness import data_checks, model_checks
+
+        specs = [spec for spec, is_ours in self._found if is_ours]
+        for task in specs:
+            self._check_options(task)
+        if not isinstance(self._model, str):
+            return
+        ours = [task for spec in specs for task in self._manager.load([spec])["tasks"].values()]
+        names = [task.spec.task for task in ours]
+        names += [spec for spec, is_ours in self._found if not is_ours and isinstance(spec, str)]
+        to_scrape = data_checks.prepare_quick(ours, names)
+        # A server's model needs no loading, and is sent a trial request before the scrape.
+        if to_scrape and not model_checks.is_served(self._model):
+            model_checks.check_names(self._model, model_args)
+            data_checks.scrape(to_scrape, names)
+
+    def _check_options(self, task: Any) -> None:
+        """A task that is built already keeps the options that it was built with."""
+        options = self._metadata.get("icelandic")
+        if hasattr(task, "options") and options and not options.items() <= vars(task.options).items():
+            raise UserError(
+                f"{task.spec.task} was built with other options than {options}. Give the task by its name, "
+                "or give the metadata to the TaskManager that builds it."
+            )
 
 
 def _leaves(spec: Any, manager: Any, overrides: dict[str, Any]) -> Iterator[tuple[Any, bool]]:

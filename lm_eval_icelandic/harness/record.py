@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from lm_eval_icelandic.data.source import source
 from lm_eval_icelandic.harness import outcomes
+from lm_eval_icelandic.languages import Prompt
+from lm_eval_icelandic.responses import Response
 from lm_eval_icelandic.rows import Row, fingerprint
+from lm_eval_icelandic.safe_text import SECRET_KEY
 
 if TYPE_CHECKING:
     from lm_eval_icelandic.harness.task import IcelandicTask
@@ -26,13 +29,48 @@ def signature(task: "IcelandicTask", scored: list[Row], mode: str, system: str |
         "items": fingerprint(sorted(row["id"] for row in scored), 8),
         "train": fingerprint([row["id"] for row in task.training_docs()], 8) if shots else "none",
         "prompts": task.kind.prompt.prompt_set,
+        "task": fingerprint([task.spec.kind, _wording(task.kind.prompt), list(task.kind.words.items())], 8),
         "shots": shots,
         "mode": mode,
+        "template": _of_settings(task.backend.template_settings() if task.backend and mode != "base" else {}),
         "system": fingerprint(system, 8) if system else "none",
-        "generation": fingerprint(repr(sorted(overrides.items())), 8) if overrides else "default",
-        **({"limit": task.settings["max_gen_toks"]} if task.spec.generates else {}),
+        "generation": _of_settings(overrides or {}),
+        **({"limit": task.limit_name} if task.spec.generates else {}),
     }
     return "|".join(f"{name}:{value}" for name, value in fields.items())
+
+
+def _wording(prompt: Prompt) -> dict[str, Any]:
+    """Only what the language's table sets, so that a new field with a default changes no signature."""
+    usual = Prompt("", "", "")
+    return {name: value for name, value in vars(prompt).items() if value != getattr(usual, name)}
+
+
+def _of_settings(settings: dict[str, Any]) -> str:
+    """A key among them says nothing of what was asked."""
+    public = sorted((name, value) for name, value in settings.items() if not SECRET_KEY.search(name))
+    return fingerprint(repr(public), 8) if public else "default"
+
+
+def generation_kwargs(task: "IcelandicTask") -> dict[str, Any]:
+    """The settings in force, less a temperature that the API refused."""
+    refused = any(response.sent and "temperature" not in response.sent for response in task.responses)
+    return {name: value for name, value in task.settings.items() if name != "temperature" or not refused}
+
+
+def _served(responses: list[Response]) -> dict[str, Any]:
+    """Answers from the cache count too, so a resumed run has the figures of a whole one."""
+    counted = [response for response in responses if response.prompt_tokens is not None]
+    usage = {
+        "requests": len(counted),
+        "prompt_tokens": sum(response.prompt_tokens or 0 for response in counted),
+        "completion_tokens": sum(response.completion_tokens or 0 for response in counted),
+    }
+    return {
+        "usage": usage if counted else None,
+        "served_models": sorted({response.served_model for response in responses} - {""}),
+        "sent": next((response.sent for response in responses if response.sent), None),
+    }
 
 
 def describe(task: "IcelandicTask", signed: str, scored: list[Row]) -> dict[str, Any]:
@@ -48,6 +86,10 @@ def describe(task: "IcelandicTask", signed: str, scored: list[Row]) -> dict[str,
         "filtered_rows": task.data.filtered,
         "data_note": task.data.note,
         "context": task.backend and task.backend.context,
+        "model_fingerprint": fingerprint(weights)
+        if (weights := task.backend and task.backend.weights)
+        else None,
+        **_served(task.responses),
         **outcomes.troubles(task.outcomes, task.config.num_fewshot or 0),
         "language": task.spec.language,
         "kind": task.spec.kind,

@@ -2,23 +2,18 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack
 from typing import Any
 
+from lm_eval.api.model import CachingLM
+
 from lm_eval_icelandic.errors import filtered_log
-from lm_eval_icelandic.harness import (
-    api_failures,
-    chat_apis,
-    content_filters,
-    data_checks,
-    local_models,
-    model_checks,
-    resume,
-    summary,
-)
-from lm_eval_icelandic.harness.backend import Backend, talks_to_server
+from lm_eval_icelandic.harness import cache, data_checks, model_checks, session, summary
+from lm_eval_icelandic.harness.backends import backend_of
+from lm_eval_icelandic.harness.backends.base import NoLikelihoodsError
+from lm_eval_icelandic.harness.runner import Runner
+from lm_eval_icelandic.harness.secrets import Secrets
 from lm_eval_icelandic.harness.task import IcelandicTask
-from lm_eval_icelandic.overrides import replaced
 
 
 def evaluate(original: Callable[..., Any], arguments: dict[str, Any]) -> Any:
@@ -26,60 +21,32 @@ def evaluate(original: Callable[..., Any], arguments: dict[str, Any]) -> Any:
     ours = [task for task in tasks.values() if isinstance(task, IcelandicTask)]
     if not ours:
         return original(**arguments)
-    backend, chat = Backend(arguments["lm"]), bool(arguments.get("apply_chat_template"))
-    model_checks.check_back_end(backend, ours, list(tasks), chat)
-    model_checks.check_tokenizer(backend)
-    if to_scrape := data_checks.prepare_quick(ours, list(tasks)):
-        if talks_to_server(type(backend.lm)):
-            with _mended(backend, set()):
+    lm, names, chat = arguments["lm"], list(tasks), bool(arguments.get("apply_chat_template"))
+    with session.joined() as current, ExitStack() as stack:
+        backend = backend_of(lm, current.model_args)
+        current.stack.enter_context(Secrets(backend.connection()).hidden())
+        stack.enter_context(backend.running())
+        model_checks.check_back_end(backend, ours, names, chat)
+        model_checks.check_tokenizer(backend)
+        if to_scrape := data_checks.prepare_quick(ours, names):
+            if backend.is_served:
                 model_checks.check_server(backend, chat)
-        data_checks.scrape(to_scrape, list(tasks))
-    with ExitStack() as stack:
+            data_checks.scrape(to_scrape, names)
+        if backend.is_served and not isinstance(lm, CachingLM):
+            lm = current.stack.enter_context(cache.temporary(lm))
+        answers = cache.Cache(lm, backend) if isinstance(lm, CachingLM) else None
         for task in ours:
             stack.enter_context(task.running_on(backend))
         stack.enter_context(filtered_log("lm_eval.api.group", _is_unexpected))
-        # Before the mends, so that it passes an error on only when they have hidden its secrets.
-        lm = stack.enter_context(resume.answers_kept(arguments["lm"], backend))
-        stack.enter_context(_mended(backend, {task.spec.task for task in ours}))
-        results = original(**arguments | {"lm": lm})
-    if results:
-        summary.complete(results, ours, chat)
-    return results
-
-
-@contextmanager
-def _mended(backend: Backend, ours: set[str]) -> Iterator[None]:
-    lm = backend.lm
-    with ExitStack() as stack:
-        if backend.is_hf:
-            # Imported here, so that a run on an API does not wait for torch.
-            from lm_eval_icelandic.engine.processes import share_out_items
-
-            share_out_items(lm)
-            stack.enter_context(_generating_with(lm, local_models.mended, ours))
-        if backend.is_chat_api:
-            stack.enter_context(chat_apis.mended(lm))
-        if backend.is_api:
-            stack.enter_context(api_failures.mended(lm))
-            stack.enter_context(_generating_with(lm, content_filters.blocked_as_answers, ours))
-        yield
-
-
-def _generating_with(
-    lm: Any, mend: Callable[[Any], AbstractContextManager[None]], tasks: set[str]
-) -> AbstractContextManager[None]:
-    """Mend the model only while it generates for these tasks. A stock task generates as before."""
-    stock = lm.generate_until
-
-    def generate_until(requests: list[Any], **options: Any) -> list[str]:
-        own = [request for request in requests if request.task_name in tasks]
-        others = [request for request in requests if request.task_name not in tasks]
-        with mend(lm):
-            own_answers = iter(stock(own, **options) if own else [])
-        other_answers = iter(stock(others, **options) if others else [])
-        return [next(own_answers if request.task_name in tasks else other_answers) for request in requests]
-
-    return replaced(lm, generate_until=generate_until)
+        try:
+            results = original(**arguments | {"lm": Runner(lm, backend, answers, ours)})
+        except NoLikelihoodsError:
+            if all(task.spec.generates for task in ours):
+                raise
+            raise model_checks.without_likelihoods(backend, ours, names, chat) from None
+        if results:
+            summary.complete(results, ours, chat)
+        return results
 
 
 def _tasks_in(tree: dict[Any, Any]) -> Iterator[tuple[str, Any]]:

@@ -11,17 +11,19 @@ from lm_eval_icelandic.harness import outcomes
 from lm_eval_icelandic.harness.task import IcelandicTask
 from lm_eval_icelandic.languages import language
 
+_MORE_CONTEXT = "Raise max_length, or the server's context, if the model allows it"
 # The share of a task's items from which a trouble is worth advice, and the advice.
 _ADVICE = {
     "unfinished_thinking": (
         0.05,
-        "were still thinking when their tokens ran out. Raise the limit, as in --gen_kwargs "
-        "max_gen_toks=16384",
+        "were still thinking when their tokens ran out, or were cut off behind a chat API, where that "
+        "cannot be told apart. Raise the limit, as in --gen_kwargs max_gen_toks=16384",
     ),
-    "empty": (
-        0.05,
-        "got an empty answer. Behind an API, that is what a refusal or unfinished thinking looks like: "
-        "for the latter raise the limit, as in --gen_kwargs max_gen_toks=16384",
+    "empty": (0.05, "got an empty answer or a refusal, or were blocked by a content filter"),
+    "truncated": (
+        0.2,
+        "reached the token limit. Unless the samples show a model that repeats itself, raise max_gen_toks in "
+        "--gen_kwargs",
     ),
     "unparsed": (
         0.2,
@@ -29,9 +31,9 @@ _ADVICE = {
     ),
     "too_long": (
         0,
-        "did not fit the context, which counts as wrong. Raise max_length if the model allows it",
+        f"did not fit the context, which counts as wrong. {_MORE_CONTEXT}",
     ),
-    "shots_lost": (0, "lost shots to fit the context. Raise max_length if the model allows it"),
+    "shots_lost": (0, f"lost shots to fit the context. {_MORE_CONTEXT}"),
 }
 
 

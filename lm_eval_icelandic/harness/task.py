@@ -6,21 +6,22 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from lm_eval_icelandic.catalogue import TaskSpec
 from lm_eval_icelandic.data import folder
 from lm_eval_icelandic.data.dataset import FULL, Dataset
 from lm_eval_icelandic.data.sample import load_sample
 from lm_eval_icelandic.data.source import source
 from lm_eval_icelandic.errors import UserError, warn_once
-from lm_eval_icelandic.harness import content_filters, hooks, outcomes, record
-from lm_eval_icelandic.harness.backend import Backend
-from lm_eval_icelandic.harness.options import DRAW_EXAMPLE, Options, refuse_stock_keys
+from lm_eval_icelandic.harness import hooks, outcomes, record
+from lm_eval_icelandic.harness.backends.base import Backend
+from lm_eval_icelandic.harness.options import DRAW_EXAMPLE, Options
 from lm_eval_icelandic.harness.requests import Asker, Question
+from lm_eval_icelandic.harness.task_checks import checked_spec
 from lm_eval_icelandic.kinds import KINDS, Kind
 from lm_eval_icelandic.metrics import METRICS
 from lm_eval_icelandic.metrics.mean import mean
 from lm_eval_icelandic.prompts.assembly import BasePrompts, ChatPrompts
 from lm_eval_icelandic.prompts.shots import choose_shots, unseen
+from lm_eval_icelandic.responses import Response
 from lm_eval_icelandic.rows import Row
 
 try:
@@ -40,8 +41,7 @@ class IcelandicTask(Task):
     def __init__(self, config: dict[str, Any]) -> None:
         # Not the base class's constructor, which would download a dataset and warn of missing settings.
         self._filters = [build_filter_ensemble("none", [["take_first", None]])]
-        self.spec = TaskSpec.from_config(config)
-        refuse_stock_keys(config, TaskConfig.__dataclass_fields__)
+        self.spec = checked_spec(config, TaskConfig.__dataclass_fields__)
         self.options = Options.from_metadata(config["metadata"])
         self.VERSION, self.OUTPUT_TYPE = self.spec.version, self.spec.output_type
         self._yaml = Path(config["metadata"].get("config_source", ""))
@@ -57,7 +57,10 @@ class IcelandicTask(Task):
         self.backend: Backend | None = None
         self._asker: Asker | None = None
         self.outcomes: list[outcomes.Outcome] = []
+        # Every response of the run, those to questions that were put again included.
+        self.responses: list[Response] = []
         self._questions: dict[str, Question] = {}
+        self._answers: dict[str, list[Response]] = {}
 
     # Data. It is loaded on first use, so that one message can name every missing dataset.
 
@@ -151,16 +154,18 @@ class IcelandicTask(Task):
             )
         shots, overrides = self.shots(), self.config.generation_kwargs or {}
         prompts = (
-            ChatPrompts(self.kind, shots, system_instruction, chat_template, fewshot_as_multiturn)
+            ChatPrompts(
+                self.kind, shots, system_instruction, self.backend.apply_chat_template, fewshot_as_multiturn
+            )
             if chat_template
             else BasePrompts(self.kind, shots, system_instruction)
         )
-        self._asker = Asker(self.kind, prompts, self.backend, overrides)
-        self.settings = self._asker.settings
+        self._asker = Asker(self.kind, prompts, self.backend, overrides, self.test_docs())
+        self.settings, self.limit_name = self._asker.settings, self._asker.limit_name
         self._scored = [row for _, row in self.doc_iterator(limit=limit, samples=samples)]
-        self._check_items(self._asker, self.backend, world_size)
+        self._check_items(self._asker, world_size)
         self._signature = record.signature(self, self._scored, prompts.mode, system_instruction)
-        self.outcomes, self._questions = [], {}
+        self.outcomes, self.responses, self._questions, self._answers = [], [], {}, {}
         self._instances = [
             request
             for number, row in self.doc_iterator(
@@ -169,7 +174,7 @@ class IcelandicTask(Task):
             for request in self.construct_requests(row, None, metadata=(self.spec.task, number, 1))
         ]
 
-    def _check_items(self, asker: Asker, backend: Backend, processes: int) -> None:
+    def _check_items(self, asker: Asker, processes: int) -> None:
         """Every process comes to the same verdict, so that none is left waiting for another."""
         if len(self._scored) < processes:
             raise UserError(
@@ -177,11 +182,16 @@ class IcelandicTask(Task):
                 "processes. Raise --limit or start fewer processes."
             )
         if all(asker.ask(row).shots is None for row in self._scored):
-            raise UserError(
-                f"No item of {self.spec.task} fits a context of {backend.context} tokens with room for its "
-                "answer, even with no shots. Raise max_length in --model_args if the model "
-                "allows it, or leave the task out."
-            )
+            raise self._nothing_fits()
+
+    def _nothing_fits(self) -> UserError:
+        stated = self.backend and self.backend.context
+        context = f"a context of {stated} tokens" if stated else "the server's context"
+        return UserError(
+            f"No item of {self.spec.task} fits {context} with room for its answer, even with no shots. Raise "
+            "max_length in --model_args, or the server's context, if the model allows it. Or lower a "
+            "max_gen_toks that you have set, or leave the task out."
+        )
 
     def construct_requests(self, doc: Row, ctx: Any, **kwargs: Any) -> list[Instance]:
         assert self._asker
@@ -191,14 +201,36 @@ class IcelandicTask(Task):
             for index, arguments in enumerate(question.arguments)
         ]
 
+    def fits(self, doc: Row) -> bool:
+        return self._questions[doc["id"]].shots is not None
+
+    def take(self, requests: list[Instance], responses: list[Response]) -> list[Response] | None:
+        """The responses to one item as they stand, or None after changing its requests to be sent again."""
+        assert self._asker
+        row = requests[0].doc
+        self.responses += responses
+        if again := self._asker.ask_again(row, self._questions[row["id"]], responses):
+            self._questions[row["id"]] = again
+            for request in requests:
+                request.arguments = again.arguments[request.idx]
+            return None
+        own = [self._asker.own_part(self._questions[row["id"]], response) for response in responses]
+        self._answers[row["id"]] = own
+        return own
+
     # Scores
 
     def apply_filters(self) -> None:
-        if self.spec.generates:
-            for request in self.instances:
-                # An API can send null, or half of a surrogate pair, which the harness could not save.
-                request.resps = [(text or "").encode(errors="replace").decode() for text in request.resps]
-            content_filters.check_share(self.spec.task, [request.resps[0] for request in self.instances])
+        """A score would be the server's or its filter's, and not the model's."""
+        if all(row["id"] in self._questions and not self.fits(row) for row in self._scored):
+            raise self._nothing_fits()
+        blocked = sum(any(one.finish == "blocked" for one in item) for item in self._answers.values())
+        if blocked > len(self._answers) / 2:
+            raise UserError(
+                f"The provider's content filter blocked {blocked} of the {len(self._answers)} prompts of "
+                f"{self.spec.task}. Loosen the filter, or leave the task out. If a shot is the cause, use "
+                f"{DRAW_EXAMPLE}."
+            )
         super().apply_filters()
 
     def _names(self) -> dict[str, str]:
@@ -207,7 +239,7 @@ class IcelandicTask(Task):
 
     def process_results(self, doc: Row, results: list[Any]) -> dict[str, Any]:
         """The harness aggregates keys in this order: outcomes first, and each error after its score."""
-        outcome = outcomes.judge(self.kind, doc, self._questions[doc["id"]], results)
+        outcome = outcomes.judge(self.kind, doc, self._questions[doc["id"]], self._answers[doc["id"]])
         values: dict[str, Any] = {"outcome": outcome}
         for name, metric in self._names().items():
             counts = outcome["counts"][metric]
@@ -249,7 +281,7 @@ class IcelandicTask(Task):
             "output_type": self.spec.output_type,
             "num_fewshot": self.config.num_fewshot or 0,
             "metric_list": [{"metric": name, "higher_is_better": True} for name in self._names()],
-            **({"generation_kwargs": self.settings} if self.spec.generates else {}),
+            **({"generation_kwargs": record.generation_kwargs(self)} if self.spec.generates else {}),
             "metadata": {
                 "version": self.spec.version,
                 "icelandic": record.describe(self, self._signature, self._scored),

@@ -1,17 +1,11 @@
 """Put the instruction, the shots and an item together, for a base model or for a chat."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any
 
-from jinja2 import TemplateError
-
 from lm_eval_icelandic.kinds import Kind
+from lm_eval_icelandic.prompts.chat_template import ChatTemplate
 from lm_eval_icelandic.rows import Row
-
-Messages = list[dict[str, str]]
-# A text to look for in what a template makes.
-_MARK = "PROBE-MARK"
 
 
 class BasePrompts:
@@ -25,10 +19,14 @@ class BasePrompts:
         self._shots = [self._example(row) for row in shots]
         self.shots = len(shots)
 
-    @cached_property
+    @property
     def ending(self) -> str:
         """What follows a whole answer."""
         return "\n\n"
+
+    def up_to_answer(self, prompt: str) -> str:
+        """A rendered prompt, with all that stands before a shot's answer apart from the separator."""
+        return prompt
 
     def query(self, row: Row) -> str:
         """The item's own part. Its last space belongs to the answer's first token."""
@@ -56,20 +54,19 @@ class ChatPrompts(BasePrompts):
         kind: Kind,
         shots: Sequence[Row],
         system: str | None,
-        template: Callable[[Messages], Any],
+        template: Callable[..., Any],
         multiturn: bool = True,
     ) -> None:
         super().__init__(kind, shots, system)
-        self._template = template
+        self._template = ChatTemplate(template)
         self.mode = "chat" if multiturn or not shots else "chat-one-turn"
-        self._system_role = bool(system) and _has_system_role(template)
 
-    @cached_property
+    @property
     def ending(self) -> str:
-        """The template's first tag after an answer, or else all that it puts before the next question."""
-        turns = zip(("user", "assistant", "user"), ("?", _MARK, _MARK), strict=True)
-        chat = str(self._template([{"role": role, "content": text} for role, text in turns]))
-        return "".join(chat.split(_MARK)[1].partition(">")[:2])
+        return self._template.end_of_turn
+
+    def up_to_answer(self, prompt: str) -> str:
+        return self._template.up_to_answer(prompt)
 
     def query(self, row: Row) -> str:
         return self._kind.prompt.instruction.format(**self._kind.fields(row))
@@ -81,17 +78,8 @@ class ChatPrompts(BasePrompts):
         messages = [
             {"role": ("user", "assistant")[index % 2], "content": text} for index, text in enumerate(turns)
         ]
-        if self._system and self._system_role:
+        if self._system and self._template.has_system_role:
             messages.insert(0, {"role": "system", "content": self._system})
         elif self._system:
             messages[0]["content"] = f"{self._system}\n\n{turns[0]}"
-        return self._template(messages)
-
-
-def _has_system_role(template: Callable[[Messages], Any]) -> bool:
-    """Some templates refuse a system message, and the harness then drops it."""
-    messages = [{"role": "system", "content": _MARK}, {"role": "user", "content": "?"}]
-    try:
-        return _MARK in str(template(messages))
-    except TemplateError:
-        return False
+        return self._template.render(messages)

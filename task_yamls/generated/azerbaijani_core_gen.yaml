@@ -7,4 +7,4 @@ aggregate_metric_list:
 - metric: score_az
   weight_by_size: false
 metadata:
-  version: 2
+  version: 3

@@ -12,4 +12,4 @@ aggregate_metric_list:
 - metric: score_is
   weight_by_size: false
 metadata:
-  version: 3
+  version: 4

@@ -11,4 +11,4 @@ aggregate_metric_list:
 - metric: score_is
   weight_by_size: false
 metadata:
-  version: 2
+  version: 3

@@ -17,4 +17,4 @@ aggregate_metric_list:
 - metric: score_is
   weight_by_size: false
 metadata:
-  version: 14
+  version: 15

@@ -3,4 +3,4 @@ group: icelandic_lite
 task: [mim_gold_ner, scala_is, nqii, arc_is, winogrande_is, rrn]
 aggregate_metric_list:
   - {metric: score_is, weight_by_size: false}
-metadata: {version: 2}
+metadata: {version: 3}

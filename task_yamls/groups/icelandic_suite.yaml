@@ -3,4 +3,4 @@ group: icelandic_suite
 task: [icelandic_core, azerbaijani_core]
 aggregate_metric_list:
   - {metric: score_is, weight_by_size: false}
-metadata: {version: 3}
+metadata: {version: 4}

@@ -1,9 +1,9 @@
 """Models and tokenizers whose own settings would change a score, on both local back ends."""
 
 import pytest
-import torch
 from harness_runs import answers, evaluate, record, write_stock_task
 from lm_eval.models.huggingface import HFLM
+from small_models import say
 from tokenizers.processors import TemplateProcessing
 from transformers import AutoModelForCausalLM, AutoTokenizer, T5Config, T5ForConditionalGeneration
 
@@ -21,19 +21,6 @@ def model(tiny_model):
 @pytest.fixture
 def tokenizer(tiny_model):
     return AutoTokenizer.from_pretrained(tiny_model)
-
-
-def say(model, tokens):
-    """Make the model write these tokens, which must all differ, whatever it is asked."""
-    following = torch.full([model.config.vocab_size], tokens[0])
-    following[tokens[:-1]] = torch.tensor(tokens[1:])
-
-    def choose(_, __, inputs, output):
-        rows = inputs.get("logits_to_keep", 1)
-        last = inputs["input_ids"][:, rows if torch.is_tensor(rows) else slice(-1, None)]
-        output.logits = 50.0 * torch.nn.functional.one_hot(following[last], len(following))
-
-    model.register_forward_hook(choose, with_kwargs=True)
 
 
 @on_both
@@ -84,3 +71,32 @@ def test_an_encoder_keeps_no_room_for_the_answer(tokenizer):
     lm = HFLM(model.eval(), tokenizer=tokenizer, backend="seq2seq", max_length=200)
     lm.generate_until = lambda requests: ["Hekla"] * len(requests)
     assert record(evaluate("rrn", lm, num_fewshot=0), "rrn")["too_long"] == 0
+
+
+@on_both
+@pytest.mark.parametrize(("limit", "truncated"), [(2, True), (3, False), (4, False)])
+def test_an_answer_is_truncated_only_if_its_limit_ended_it(
+    back_end, limit, truncated, model, tokenizer, tmp_path
+):
+    say(model, tokenizer.encode(" one two" + tokenizer.eos_token))
+    for _ in ("asked", "cached"):
+        settings = {"gen_kwargs": {"max_gen_toks": limit}, "use_cache": str(tmp_path / "cache")}
+        results = evaluate("nqii", back_end(model, tokenizer=tokenizer, batch_size=2), **settings)
+        assert results["results"]["nqii"].get("truncated,none") == (1 if truncated else None)
+        assert all(sample["outcome"]["truncated"] == truncated for sample in results["samples"]["nqii"])
+
+
+@on_both
+def test_a_thought_that_never_ends_is_not_graded_even_with_think_end_token(back_end, model, tokenizer):
+    say(model, tokenizer.encode(" one two three"))
+    lm = back_end(model, tokenizer=tokenizer, think_end_token="</think>")
+    assert (
+        evaluate("nqii", lm, gen_kwargs="max_gen_toks=3")["results"]["nqii"]["unfinished_thinking,none"] == 1
+    )
+
+
+@on_both
+def test_an_answer_after_a_blank_line(back_end, model, tokenizer):
+    say(model, [*tokenizer.encode("\n\n"), *tokenizer.encode(" Vík"), *tokenizer.encode("\n\n ")[:1], 99])
+    results = evaluate("nqii", back_end(model, tokenizer=tokenizer), limit=2, num_fewshot=0)
+    assert answers(results, "nqii") == ["Vík"] * 2 and record(results, "nqii")["truncated"] == 0

@@ -6,6 +6,8 @@ import weakref
 
 import pytest
 from harness_runs import Scripted, evaluate, prompts, record, write_stock_task
+from lm_eval import simple_evaluate
+from lm_eval.tasks import TaskManager
 from lm_eval.utils import make_table
 
 from lm_eval_icelandic import catalogue
@@ -84,6 +86,7 @@ def test_likelihoods_that_are_not_numbers_earn_nothing():
 
 
 def nqii_with(folder, **keys):
+    folder.mkdir(exist_ok=True)
     (folder / "nqii.yaml").write_text(json.dumps({"include": str(catalogue.TASK_YAMLS / "nqii.yaml")} | keys))
     return str(folder)
 
@@ -97,7 +100,7 @@ def test_the_signature_shows_each_change_in_what_was_asked(tmp_path):
     usual = fields()
     for settings, changed in [
         ({"options": {"draw": 3}}, []),
-        ({"options": {"prompts": "euroeval"}}, ["prompts"]),
+        ({"options": {"prompts": "euroeval"}}, ["prompts", "task"]),
         ({"options": {"split": "validation"}}, ["split"]),
         ({"limit": 2}, ["items"]),
         ({"samples": {"nqii": [1, 3]}}, ["items"]),
@@ -105,7 +108,8 @@ def test_the_signature_shows_each_change_in_what_was_asked(tmp_path):
         ({"apply_chat_template": True}, ["mode", "limit"]),
         ({"system_instruction": "Svaraðu."}, ["system"]),
         ({"gen_kwargs": "max_gen_toks=7"}, ["generation", "limit"]),
-        ({"include_path": nqii_with(tmp_path, max_gen_toks=7)}, ["limit"]),
+        ({"include_path": nqii_with(tmp_path / "a", max_gen_toks=7)}, ["limit"]),
+        ({"include_path": nqii_with(tmp_path / "b", prompt="inflection")}, ["task"]),
     ]:
         assert [name for name, value in fields(**settings).items() if value != usual[name]] == changed
 
@@ -122,6 +126,29 @@ def test_the_signature_shows_each_change_in_what_was_asked(tmp_path):
 def test_bad_options(options, message):
     with pytest.raises(UserError, match=message):
         evaluate("nqii", options=options)
+
+
+def test_another_kind_is_another_signature(tmp_path):
+    config = {"include": str(catalogue.TASK_YAMLS / "arc_is.yaml"), "kind": "answer_text"}
+    (tmp_path / "arc_is.yaml").write_text(json.dumps(config))
+    runs = [evaluate("arc_is", include_path=path) for path in (None, str(tmp_path))]
+    assert len({record(results, "arc_is")["signature"] for results in runs}) == 2
+
+
+def test_options_hold_beside_a_task_manager_and_leave_it_as_it_was():
+    manager = TaskManager(include_defaults=False, metadata={"icelandic": {"data": "sample"}})
+
+    def signature(tasks=("nqii",), **settings):
+        model = Scripted(lambda task, row: "Hekla")
+        model.tasks = {"nqii": None}
+        results = simple_evaluate(model=model, tasks=list(tasks), task_manager=manager, **settings)
+        return record(results, "nqii")["signature"]
+
+    validation = {"icelandic": {"split": "validation"}}
+    assert "data:sample|split:validation" in signature(metadata=validation)
+    assert "split:test" in signature()
+    with pytest.raises(UserError, match="nqii was built with other options"):
+        signature(manager.load(["nqii"])["tasks"].values(), metadata=validation)
 
 
 def test_a_setting_that_has_no_effect_is_never_passed_over(tmp_path, caplog):

@@ -1,0 +1,1 @@
+"""Requests to a model behind HTTP: retries, errors, replies and secrets. Knows nothing of the harness."""
