@@ -55,6 +55,16 @@ def check_tokenizer(backend: Backend) -> None:
         )
 
 
+def check_template(backend: Backend) -> None:
+    """Some multimodal models' templates take a message only as a list of parts."""
+    greeting = [{"role": "user", "content": "Halló"}]
+    if backend.jinja_template and "Halló" not in str(backend.apply_chat_template(greeting)):
+        raise UserError(
+            "This chat template leaves out the text of a message, so the model would see no question. Run "
+            "without --apply_chat_template, or name a tokenizer with a template for text in --model_args."
+        )
+
+
 def is_served(back_end: str) -> bool:
     """Raises the harness's own error for a back end that it does not have."""
     from lm_eval.api.registry import get_model

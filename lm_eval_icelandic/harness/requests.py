@@ -132,13 +132,13 @@ class Asker:
 
     def _stop_strings(self) -> list[str]:
         """A chat model has none, unless only its template knows the token that ends its turn."""
-        if not self._is_chat:
+        if not isinstance(self._prompts, ChatPrompts):
             return [_BLANK_LINE]
         if self._backend.is_chat_api or not self._backend.jinja_template:
             return []
-        ending = self._prompts.ending
-        stop = ending.strip() if ending.endswith(">") else ending.rstrip()
-        return [stop] if stop and not stop.endswith(tuple(self._backend.end_tokens())) else []
+        return [
+            stop for stop in self._prompts.template.stop_strings if stop not in self._backend.end_tokens()
+        ]
 
     def _generation(self, row: Row, shots: int, settings: dict[str, Any]) -> Question:
         prompt = self._prompts.render(self._prompts.query(row), shots)

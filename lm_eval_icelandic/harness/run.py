@@ -28,6 +28,8 @@ def evaluate(original: Callable[..., Any], arguments: dict[str, Any]) -> Any:
         stack.enter_context(backend.running())
         model_checks.check_back_end(backend, ours, names, chat)
         model_checks.check_tokenizer(backend)
+        if chat:
+            model_checks.check_template(backend)
         if to_scrape := data_checks.prepare_quick(ours, names):
             if backend.is_served:
                 model_checks.check_server(backend, chat)

@@ -58,15 +58,15 @@ class ChatPrompts(BasePrompts):
         multiturn: bool = True,
     ) -> None:
         super().__init__(kind, shots, system)
-        self._template = ChatTemplate(template)
+        self.template = ChatTemplate(template)
         self.mode = "chat" if multiturn or not shots else "chat-one-turn"
 
     @property
     def ending(self) -> str:
-        return self._template.end_of_turn
+        return self.template.end_of_turn
 
     def up_to_answer(self, prompt: str) -> str:
-        return self._template.up_to_answer(prompt)
+        return self.template.up_to_answer(prompt)
 
     def query(self, row: Row) -> str:
         return self._kind.prompt.instruction.format(**self._kind.fields(row))
@@ -78,8 +78,8 @@ class ChatPrompts(BasePrompts):
         messages = [
             {"role": ("user", "assistant")[index % 2], "content": text} for index, text in enumerate(turns)
         ]
-        if self._system and self._template.has_system_role:
+        if self._system and self.template.has_system_role:
             messages.insert(0, {"role": "system", "content": self._system})
         elif self._system:
             messages[0]["content"] = f"{self._system}\n\n{turns[0]}"
-        return self._template.render(messages)
+        return self.template.render(messages)

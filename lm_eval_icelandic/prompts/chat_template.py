@@ -1,5 +1,6 @@
 """What a chat template does with a turn, found by rendering one. There is no table of models."""
 
+import re
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -9,12 +10,13 @@ from jinja2 import TemplateError
 from lm_eval_icelandic.answers.thinking import closing_mark, has_ended_thought
 
 # Texts to look for in what a template makes.
-_QUESTION, _ANSWER = "PROBE-QUESTION", "PROBE-ANSWER"
+_QUESTION, _THOUGHT, _ANSWER = "PROBE-QUESTION", "PROBE-THOUGHT", "PROBE-ANSWER"
 _TURNS = [
     {"role": "user", "content": _QUESTION},
     {"role": "assistant", "content": _ANSWER},
     {"role": "user", "content": _QUESTION},
 ]
+_TAG = re.compile(r"<[^<>]+>")
 
 
 class ChatTemplate:
@@ -34,11 +36,19 @@ class ChatTemplate:
     @cached_property
     def end_of_turn(self) -> str:
         """The first tag after an answer, or else all that stands before the next question."""
-        # The last turn comes first: gpt-oss ends an earlier one with the tag that also ends a thought.
-        after = self._answered.partition(_ANSWER)[2]
-        if ">" not in after:
-            after = str(self.render(_TURNS)).partition(_ANSWER)[2].partition(_QUESTION)[0]
-        return "".join(after.partition(">")[:2])
+        last, earlier = self._after_answer
+        return "".join((last if ">" in last else earlier).partition(">")[:2])
+
+    @cached_property
+    def stop_strings(self) -> list[str]:
+        """What ends a last turn, and an earlier one. Not a tag that also ends a thought, as in gpt-oss."""
+        if ">" not in self.end_of_turn:
+            return [self.end_of_turn.rstrip()] if self.end_of_turn.strip() else []
+        thoughtful = _TURNS[1] | dict.fromkeys(("reasoning_content", "thinking"), _THOUGHT)
+        shown = str(self.render([_TURNS[0], thoughtful], add_generation_prompt=False))
+        within = shown.partition(_THOUGHT)[2].partition(_ANSWER)[0]
+        ends = ([tag for tag in _TAG.findall(after) if tag not in within][:1] for after in self._after_answer)
+        return list(dict.fromkeys(tag for end in ends for tag in end))
 
     def up_to_answer(self, prompt: str) -> str:
         """A prompt, with what the template writes before an answer: a space, a header or an empty thought."""
@@ -48,6 +58,11 @@ class ChatTemplate:
     @cached_property
     def _answered(self) -> str:
         return str(self.render(_TURNS[:2], add_generation_prompt=False))
+
+    @cached_property
+    def _after_answer(self) -> tuple[str, str]:
+        earlier = str(self.render(_TURNS)).partition(_ANSWER)[2].partition(_QUESTION)[0]
+        return self._answered.partition(_ANSWER)[2], earlier
 
     @cached_property
     def _openings(self) -> tuple[str, str]:

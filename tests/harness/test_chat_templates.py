@@ -99,6 +99,7 @@ SHAPES = {
     ),
     "gpt-oss": Shape(
         f"<|start|>user<|message|>{TEXT}<|end|>",
+        "{% if m.thinking %}<|start|>assistant<|channel|>analysis<|message|>{{ m.thinking }}<|end|>{% endif %}"
         f"<|start|>assistant<|channel|>final<|message|>{TEXT}"
         "{% if loop.last and not add_generation_prompt %}<|return|>{% else %}<|end|>{% endif %}",
         "<|start|>assistant",
@@ -189,6 +190,12 @@ def test_the_prompts_are_the_same_on_any_day(name):
     assert "Today: 26 Jul 2024" in prompt
     untouched = tokenizer.apply_chat_template([{"role": "user", "content": "?"}], tokenize=False)
     assert str(datetime.now().year) in untouched
+
+
+def test_a_template_that_drops_plain_text_is_refused():
+    tokenizer = tokenizer_with(template="{% for part in messages[-1].content %}{{ part.text }}{% endfor %}:")
+    with pytest.raises(UserError, match="leaves out the text of a message"):
+        run("scala_is", HFLM(model_for(tokenizer), tokenizer=tokenizer))
 
 
 def test_thinking_on_and_off_have_different_signatures():
