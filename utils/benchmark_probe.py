@@ -2,7 +2,7 @@
 
     python utils/benchmark_probe.py PLAN.json OUTPUT.json LM_EVAL_ARGUMENTS...
 
-Each task is timed apart, on the items that the plan asks for. The other items get blank answers, so the
+Each task is timed apart, on the items that the plan asks for. The other items get dummy answers, so the
 scores that the harness prints mean nothing.
 """
 
@@ -23,8 +23,10 @@ from lm_eval.api.registry import get_model
 
 from lm_eval_icelandic.engine.forward import last_mlp
 from lm_eval_icelandic.engine.tree import shared_length
+from lm_eval_icelandic.harness import run
+from lm_eval_icelandic.harness.backends.base import Backend
 
-BLANK = {"loglikelihood": (0.0, False), "generate_until": ""}
+DUMMY = {"loglikelihood": (0.0, False), "generate_until": "."}
 Item = list[Instance]  # the requests of one row
 
 
@@ -70,7 +72,7 @@ class Stopwatch:
         self.plan = plan
         self.report: dict[str, Any] = {"tasks": {}}
         self.back_end = get_model(plan["back_end"])
-        self.methods = {kind: getattr(self.back_end, kind) for kind in BLANK}
+        self.methods = {kind: getattr(self.back_end, kind) for kind in DUMMY}
 
     def timed(self, kind: str) -> Callable:
         def answer_all(lm: Any, requests: list[Instance]) -> list:
@@ -80,9 +82,10 @@ class Stopwatch:
             tasks: dict[str, dict[int, Item]] = defaultdict(lambda: defaultdict(list))
             for request in requests:
                 tasks[request.task_name][request.doc_id].append(request)
-            for task, items in tasks.items():
-                self.report["tasks"][task] = self.time_task(lm, kind, task, list(items.values()))
-            return [BLANK[kind]] * len(requests)
+            # The few items that are asked again must not replace their task's timing.
+            for task in [task for task in tasks if task not in self.report["tasks"]]:
+                self.report["tasks"][task] = self.time_task(lm, kind, task, list(tasks[task].values()))
+            return [DUMMY[kind]] * len(requests)
 
         return answer_all
 
@@ -113,8 +116,11 @@ class Stopwatch:
 def main() -> None:
     plan, output = json.loads(Path(sys.argv[1]).read_text()), Path(sys.argv[2])
     stopwatch = Stopwatch(plan)
-    for kind in BLANK:
+    for kind in DUMMY:
         setattr(stopwatch.back_end, kind, stopwatch.timed(kind))
+    if plan["back_end"] == "local-completions":
+        # Our own client would pass the stopwatch by, and refuse the log-likelihood tasks.
+        run.backend_of = Backend
     sys.argv = ["lm_eval", "--model", plan["back_end"], *sys.argv[3:]]
     cli_evaluate()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

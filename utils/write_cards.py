@@ -93,7 +93,7 @@ def card(spec: TaskSpec, measured: dict | None) -> str:
         "Recipe": record.recipe,
         "Shots": spec.num_fewshot or 0,
         "Metrics": ", ".join(f"`{metric}`" for metric in spec.metrics),
-        "Scored by": f"generated text, of at most {spec.max_gen_toks} tokens from a base model"
+        "Scored by": f"generated text, for which a base model has {spec.max_gen_toks} tokens or more"
         if spec.generates
         else f"log-likelihood, or generated text as `{spec.task}_gen`",
         "Base prompt length": lengths,

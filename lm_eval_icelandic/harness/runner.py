@@ -65,17 +65,18 @@ class Runner:
 
     def _fetch(self, method: str, requests: list[Any]) -> dict[Name, Response]:
         responses: dict[Name, Response] = {}
-        missing = []
+        missing, found = [], 0
         for request in requests:
             if not self._in_step and not self._tasks[request.task_name].fits(request.doc):
                 responses[_name(request)] = Response("" if method == "generate_until" else (0.0, False))
             elif self._cache and (cached := self._cache.get(method, request.args)):
                 responses[_name(request)] = cached
+                found += 1
             else:
                 # A copy, since a back end may keep it, and its arguments change if it is asked again.
                 missing.append(copy.copy(request))
-        if self._cache and responses:
-            logger.info("%d requests are answered already, and %d remain.", len(responses), len(missing))
+        if found:
+            logger.info("%d answers are in the cache, and %d requests remain.", found, len(missing))
 
         def on_response(place: int, response: Response) -> None:
             responses[_name(missing[place])] = response

@@ -99,7 +99,8 @@ SHAPES = {
     ),
     "gpt-oss": Shape(
         f"<|start|>user<|message|>{TEXT}<|end|>",
-        "{% if m.thinking %}<|start|>assistant<|channel|>analysis<|message|>{{ m.thinking }}<|end|>{% endif %}"
+        "{% if m.thinking %}<|start|>assistant<|channel|>analysis<|message|>{{ m.thinking }}<|end|>"
+        "{% endif %}"
         f"<|start|>assistant<|channel|>final<|message|>{TEXT}"
         "{% if loop.last and not add_generation_prompt %}<|return|>{% else %}<|end|>{% endif %}",
         "<|start|>assistant",
