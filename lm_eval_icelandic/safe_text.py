@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
-SECRET_KEY = re.compile(r"key|secret|passw|auth|header|credential|(^|hf_|api_|access_|bearer_)token$", re.I)
+# Not the tokenizer's kind of token, as in add_bos_token and think_end_token.
+SECRET_KEY = re.compile(
+    r"key|secret|passw|auth|header|credential|(?<!bos_)(?<!eos_)(?<!end_)(?<!pad_)(?<!unk_)token$", re.I
+)
 _URL_USER = re.compile(r"(?<=://)([^/\s]*)@")
-_URL_QUERY_VALUE = re.compile(r"[?&][^=&\s]+=([^&\s]+)")
+_URL_QUERY_VALUE = re.compile(r"[?&](?:[^=&\s]+=)?([^=&\s][^&\s]*)")
 # The harness names a run's folder after its model, with __ for the marks of a URL.
 _URL_FOLDER = re.compile(r"\b(https?__)[^/\\\s]+")
 # Shorter values are placeholders such as EMPTY, and hiding them in answers would garble ordinary words.

@@ -26,7 +26,7 @@ _BLOCKED = re.compile(
     re.IGNORECASE,
 )
 # OpenAI sends both with status 429, though no wait helps.
-_NO_CREDIT_OR_ALLOWANCE = re.compile("insufficient_quota|Request too large for")
+_NO_CREDIT, _OVER_ALLOWANCE = "insufficient_quota", "Request too large for"
 _OUT_OF_TOKENS = "max_tokens or model output limit was reached"
 _SHOWN_CHARACTERS = 1000
 
@@ -55,6 +55,8 @@ class ApiError(UserError):
 
     @property
     def is_overflow(self) -> bool:
+        if self.status == 413 or _OVER_ALLOWANCE in self.text:
+            return True
         return self.status not in (401, 402, 404, 429) and bool(_TOO_LONG.search(self.text))
 
     @property
@@ -65,10 +67,12 @@ class ApiError(UserError):
     @property
     def is_transient(self) -> bool:
         """Whether the same request may succeed later. The statuses are those that OpenAI's client retries."""
-        retried = self.status is None or self.status in (408, 409, 429) or self.status >= 500
-        return retried and not (
-            self.is_blocked or self.is_overflow or _NO_CREDIT_OR_ALLOWANCE.search(self.text)
-        )
+        if self.is_blocked or _NO_CREDIT in self.text:
+            return False
+        # A busy server's shared context can be full for a moment.
+        if self.status is not None and self.status >= 500:
+            return True
+        return self.status in (None, 408, 409, 429) and not self.is_overflow
 
     @property
     def stated_context(self) -> int | None:
@@ -82,6 +86,8 @@ class ApiError(UserError):
             return "Check that the server at base_url is up, or raise max_retries or timeout in --model_args."
         if self.is_overflow:
             return "Give the server a larger context, or use fewer shots."
+        if re.search("max_(completion_)?tokens", self.text):
+            return "Set a limit that the model takes, as in --gen_kwargs max_gen_toks=2048."
         return "Check the key and its credit, and the model and base_url in --model_args."
 
 

@@ -1,6 +1,7 @@
 """Read a reply in the format of OpenAI (chat or completions), Anthropic or SGLang."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 from lm_eval_icelandic.api_client.errors import ApiError
@@ -26,9 +27,7 @@ def check(body: Any) -> None:
     """A gateway, or a server that has begun its reply, sends an error with status 200."""
     choices = body.get("choices") if isinstance(body, dict) else body
     for part in [body, *(choices if isinstance(choices, list) else [])]:
-        if isinstance(part, dict) and (
-            part.get("error") or part.get("object") == "error" or _reason(part) in _FAILED
-        ):
+        if isinstance(part, dict) and _is_error(part):
             raise failure(part)
 
 
@@ -51,6 +50,18 @@ def answers(body: Any, prompts: int = 1) -> list[Response]:
     raise failure(body)
 
 
+def with_texts(body: Any, texts: list[str | None]) -> list[Response]:
+    """For a reply whose texts another parser has read. A known format still says how they ended."""
+    try:
+        known = answers(body, len(texts))
+    except ApiError:
+        if not any(texts) and isinstance(body, dict) and "choices" in body:
+            raise
+        known = [Response("")] * len(texts)
+    pairs = zip(known, texts, strict=True)
+    return [replace(one, value=text or "") if one.is_answer else one for one, text in pairs]
+
+
 def usage(body: Any) -> dict[str, Any]:
     """The fields of a Response that belong to the whole request."""
     parts = [part for part in (body if isinstance(body, list) else [body]) if isinstance(part, dict)]
@@ -67,6 +78,12 @@ def usage(body: Any) -> dict[str, Any]:
         "completion_tokens": total(_COMPLETION_TOKENS),
         "served_model": str(parts[0].get("model") or "") if parts else "",
     }
+
+
+def _is_error(part: dict[str, Any]) -> bool:
+    return bool(part.get("error") or part.get("object") == "error" or [*part] == ["detail"]) or (
+        _reason(part) in _FAILED
+    )
 
 
 def _choices(body: Any) -> list[dict[str, Any]]:
@@ -101,4 +118,6 @@ def _answer(choice: dict[str, Any]) -> Response:
         return Response(text) if text else Response(BLOCKED, finish)
     # A server that gives the thinking a field or a part of its own has taken it out of the text.
     apart = isinstance(content, list) or message.get("reasoning_content") or message.get("reasoning")
+    if not text and choice.get("finish_reason", "") is None:
+        raise ValueError("It has neither begun nor ended.")
     return Response(text, finish, maybe_thinking=finish == "length" and not (apart and text))

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from urllib.parse import urlsplit
 
 import requests
+import tenacity
 from requests.adapters import HTTPAdapter
 
 from lm_eval_icelandic.api_client import ollama
@@ -20,6 +21,7 @@ from lm_eval_icelandic.errors import UserError
 # Their defaults are neutral, they refuse a prompt that is too long, and they do not state a context.
 _HOSTED = (".openai.com", ".openai.azure.com", ".anthropic.com")
 _ENDPOINT = re.compile(r"(/v1)?(/chat/completions|/completions|/messages|/generate)?/?$")
+_NOT_READY = (429, 502, 503, 504)
 _QUESTION_SECONDS = 10
 
 
@@ -48,6 +50,8 @@ class Server:
             timeout,
             verify,
         )
+        # What it said in an earlier run, which stands while it is down.
+        self.earlier_facts = Facts()
         self._session = requests.Session()
         for scheme in ("http://", "https://"):
             self._session.mount(scheme, HTTPAdapter(pool_maxsize=max(1, connections)))
@@ -65,7 +69,7 @@ class Server:
         for ask in (self._as_vllm_or_sglang, self._as_llama_cpp, self._as_ollama):
             with suppress(UserError, *MALFORMED):
                 return ask()
-        return Facts()
+        return self.earlier_facts
 
     def _as_vllm_or_sglang(self) -> Facts:
         listed = self._ask("/v1/models")["data"]
@@ -99,6 +103,12 @@ class Server:
     def _post_to(self, path: str, body: dict[str, Any]) -> Any:
         return self._request(self._address(path), body, self._timeout)
 
+    @tenacity.retry(
+        retry=tenacity.retry_if_exception(lambda error: getattr(error, "status", None) in _NOT_READY),
+        stop=tenacity.stop_after_attempt(4),
+        wait=tenacity.wait_exponential(),
+        reraise=True,
+    )
     def _ask(self, path: str) -> Any:
         return self._request(self._address(path), None, _QUESTION_SECONDS)
 

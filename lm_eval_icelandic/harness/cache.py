@@ -13,16 +13,17 @@ from typing import Any
 from lm_eval.api.model import CacheHook, CachingLM, hash_args
 
 from lm_eval_icelandic.errors import UserError, logger
-from lm_eval_icelandic.harness.backends.base import Backend, class_names
+from lm_eval_icelandic.harness.backends import identity
+from lm_eval_icelandic.harness.backends.base import Backend
+from lm_eval_icelandic.harness.backends.hf import HfBackend
 from lm_eval_icelandic.responses import BLOCKED, Response
-from lm_eval_icelandic.rows import fingerprint
 
 # These keys are stored in users' files. The first is all that tells a model in a cache of release 0.2 or 0.3.
 _MARK = "lm-eval-icelandic: model"
 _FINGERPRINTS = "lm-eval-icelandic: fingerprints"
+_SERVER = "lm-eval-icelandic: server"
 _DETAILS = "lm-eval-icelandic: details of "
 _OURS = "lm-eval-icelandic: "
-_WEIGHTS_READ = 16
 
 
 class Cache:
@@ -61,7 +62,8 @@ class Cache:
 
     def _claim(self, cached: CachingLM) -> None:
         """The keys hold the request alone, so one model would get the scores of another."""
-        mark, now = _mark(self._backend.lm), self._backend.fingerprints()
+        mark = identity.mark(self._backend.lm, isinstance(self._backend, HfBackend))
+        server, now = self._backend.recall(self._stored.get(_SERVER, {})), self._backend.fingerprints()
         stored = self._stored.get(_FINGERPRINTS, {})
         # A release of transformers can add a setting, and a server that is down tells nothing.
         changed = sorted(name for name in now.keys() & stored.keys() if now[name] != stored[name])
@@ -71,7 +73,7 @@ class Cache:
                 f"{cached.cache_db} holds the answers of another model: it differs in "
                 f"{', '.join(changed[:5]) or 'its name, weights or dtype'}. Give --use_cache a new path."
             )
-        self._stored[_FINGERPRINTS] = stored | now
+        self._stored.update({_FINGERPRINTS: stored | now, _SERVER: server})
 
 
 @contextmanager
@@ -111,17 +113,3 @@ def _sigterm_as_interrupt() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
-
-
-def _mark(lm: Any) -> str:
-    """A few values of each tensor, or else what an API, vLLM or SGLang calls its model."""
-    is_hf = "HFLM" in class_names(type(lm))
-    values: list[Any] = [
-        [str(tensor.dtype), tensor.flatten()[:: 1 + tensor.numel() // _WEIGHTS_READ].tolist()]
-        for tensor in (getattr(lm.model, "parameters", list)() if is_hf else [])
-        # Quantized, sharded and offloaded tensors cannot be read in this way.
-        if type(tensor).__name__ == "Parameter" and not tensor.is_meta
-    ]
-    given = vars(lm) | (lm.model_args if isinstance(vars(lm).get("model_args"), dict) else {})
-    names = map(given.get, ("model", "model_path", "pretrained", "revision", "lora_local_path"))
-    return fingerprint(values or [name for name in names if isinstance(name, str)])

@@ -7,7 +7,8 @@ from typing import Any
 
 from lm_eval_icelandic import catalogue
 from lm_eval_icelandic.errors import UserError, cause_of
-from lm_eval_icelandic.harness.backends.base import Backend, talks_to_server
+from lm_eval_icelandic.harness.backends.api.backend import ApiBackend
+from lm_eval_icelandic.harness.backends.base import Backend, is_stock, talks_to_server
 from lm_eval_icelandic.harness.backends.hf import HfBackend
 from lm_eval_icelandic.harness.task import IcelandicTask
 from lm_eval_icelandic.prompts.token_limits import thinking_room
@@ -56,9 +57,15 @@ def check_tokenizer(backend: Backend) -> None:
 
 
 def check_template(backend: Backend) -> None:
-    """Some multimodal models' templates take a message only as a list of parts."""
-    greeting = [{"role": "user", "content": "Halló"}]
-    if backend.jinja_template and "Halló" not in str(backend.apply_chat_template(greeting)):
+    prompt = backend.apply_chat_template([{"role": "user", "content": "Halló"}])
+    is_completions = isinstance(backend, ApiBackend) and is_stock(backend.lm, "_create_payload")
+    if is_completions and not backend.is_chat_api and not isinstance(prompt, str):
+        raise UserError(
+            "A completions API cannot be sent messages. Use --model local-chat-completions, or add "
+            "tokenizer_backend=huggingface,tokenized_requests=True to --model_args."
+        )
+    # Some multimodal models' templates take a message only as a list of parts.
+    if backend.jinja_template and "Halló" not in str(prompt):
         raise UserError(
             "This chat template leaves out the text of a message, so the model would see no question. Run "
             "without --apply_chat_template, or name a tokenizer with a template for text in --model_args."

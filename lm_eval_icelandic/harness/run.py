@@ -26,6 +26,9 @@ def evaluate(original: Callable[..., Any], arguments: dict[str, Any]) -> Any:
         backend = backend_of(lm, current.model_args)
         current.stack.enter_context(Secrets(backend.connection()).hidden())
         stack.enter_context(backend.running())
+        if backend.is_served and not isinstance(lm, CachingLM):
+            lm = current.stack.enter_context(cache.temporary(lm))
+        answers = cache.Cache(lm, backend) if isinstance(lm, CachingLM) else None
         model_checks.check_back_end(backend, ours, names, chat)
         model_checks.check_tokenizer(backend)
         if chat:
@@ -34,9 +37,6 @@ def evaluate(original: Callable[..., Any], arguments: dict[str, Any]) -> Any:
             if backend.is_served:
                 model_checks.check_server(backend, chat)
             data_checks.scrape(to_scrape, names)
-        if backend.is_served and not isinstance(lm, CachingLM):
-            lm = current.stack.enter_context(cache.temporary(lm))
-        answers = cache.Cache(lm, backend) if isinstance(lm, CachingLM) else None
         for task in ours:
             stack.enter_context(task.running_on(backend))
         stack.enter_context(filtered_log("lm_eval.api.group", _is_unexpected))

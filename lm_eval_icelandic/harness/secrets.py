@@ -4,7 +4,7 @@ import logging
 import re
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -60,7 +60,9 @@ class Secrets:
         def safe_record(*args: Any, **kwargs: Any) -> logging.LogRecord:
             record = make_record(*args, **kwargs)
             if self and str(record.name).startswith(("lm_eval", "urllib3")):
-                record.msg, record.args = self.removed_from(record.getMessage()), ()
+                # A line with the wrong arguments is left to the handler, which reports it.
+                with suppress(TypeError):
+                    record.msg, record.args = self.removed_from(record.getMessage()), ()
             return record
 
         logging.setLogRecordFactory(safe_record)

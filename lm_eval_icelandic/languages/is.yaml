@@ -28,7 +28,8 @@ label_forms:
   positive: 'jákvæ(?:tt|ð(?:ur|an|um|s|a|ri|rar|u|ir|ar|ra|i)?)'
   neutral: 'hlutlaus(?:t|an|um|s|a|ri|rar|u|ir|ar|ra|i)?'
   negative: 'neikvæ(?:tt|ð(?:ur|an|um|s|a|ri|rar|u|ir|ar|ra|i)?)'
-  correct: 'já|jú|setningin er (?:málfræðilega )?rétt'
+  # Not before a correction.
+  correct: 'já|jú|setningin er (?:málfræðilega )?rétt(?! svona| þannig| á þennan)'
   incorrect: 'nei|setningin er (?:málfræðilega )?(?:röng|ekki (?:málfræðilega )?rétt)'
 
 prompts:

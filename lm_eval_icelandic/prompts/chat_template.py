@@ -16,7 +16,7 @@ _TURNS = [
     {"role": "assistant", "content": _ANSWER},
     {"role": "user", "content": _QUESTION},
 ]
-_TAG = re.compile(r"<[^<>]+>")
+TAG = re.compile(r"<[^<>\s]+>|\[[^][\s]+\]")
 
 
 class ChatTemplate:
@@ -37,17 +37,18 @@ class ChatTemplate:
     def end_of_turn(self) -> str:
         """The first tag after an answer, or else all that stands before the next question."""
         last, earlier = self._after_answer
-        return "".join((last if ">" in last else earlier).partition(">")[:2])
+        tag = TAG.search(last) or TAG.search(earlier)
+        return tag.string[: tag.end()] if tag else earlier
 
     @cached_property
     def stop_strings(self) -> list[str]:
         """What ends a last turn, and an earlier one. Not a tag that also ends a thought, as in gpt-oss."""
-        if ">" not in self.end_of_turn:
+        if not TAG.search(self.end_of_turn):
             return [self.end_of_turn.rstrip()] if self.end_of_turn.strip() else []
         thoughtful = _TURNS[1] | dict.fromkeys(("reasoning_content", "thinking"), _THOUGHT)
         shown = str(self.render([_TURNS[0], thoughtful], add_generation_prompt=False))
         within = shown.partition(_THOUGHT)[2].partition(_ANSWER)[0]
-        ends = ([tag for tag in _TAG.findall(after) if tag not in within][:1] for after in self._after_answer)
+        ends = ([tag for tag in TAG.findall(after) if tag not in within][:1] for after in self._after_answer)
         return list(dict.fromkeys(tag for end in ends for tag in end))
 
     def up_to_answer(self, prompt: str) -> str:

@@ -341,6 +341,7 @@ def test_sentiment(answer, expected):
             "Nei.",
             "Setningin er ekki málfræðilega rétt.",
             "Nei, hún er ekki rétt.",
+            "Nei, hún er röng. Þess vegna: setningin er rétt svona: Hann fór heim.",
             "No.",
             "Nei – rangt.",
             "No (incorrect)",

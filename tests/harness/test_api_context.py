@@ -20,6 +20,8 @@ REFUSALS = [
     (400, {"error": {"type": "exceed_context_size_error"}}),
     {"error": {"code": 400, "message": "litellm.ContextWindowExceededError"}},
     saying("", "model_length"),
+    413,
+    (429, {"error": {"message": "Request too large for some-model on tokens per min"}}),
 ]
 
 
@@ -167,3 +169,44 @@ def test_a_server_that_scores_no_prompt_is_pointed_to_the_twins(api, with_bos, l
     reply = {"choices": [{"index": 0, "text": "x", "logprobs": logprobs}]}
     with pytest.raises(UserError, match=r"no log-probabilities.* --tasks scala_is_gen,nqii$"):
         evaluate("scala_is,nqii", api(reply, **with_bos[1] | {"back_end": back_end}))
+
+
+def test_an_echo_that_lacks_a_token_is_never_scored(api, with_bos):
+    def reply(body):
+        return echoing()(body | {"prompt": [body["prompt"][0][1:]]})
+
+    with pytest.raises(UserError, match="no log-probabilities"):
+        evaluate("scala_is", api(reply, **with_bos[1]))
+
+
+def test_messages_are_not_sent_as_a_completion(api, with_bos):
+    with pytest.raises(UserError, match="Use --model local-chat-completions"):
+        chat_run(api(500, tokenized_requests=False, **with_bos[1]))
+
+
+def test_a_full_context_is_noticed_in_a_batch(api):
+    def reply(body):
+        sizes = [len(prompt.split()) for prompt in body["prompt"]]
+        choices = [
+            {"text": "já" * (size < 100), "finish_reason": ["length", "stop"][size < 100]} for size in sizes
+        ]
+        return {"choices": choices, "usage": {"prompt_tokens": sum(sizes), "completion_tokens": 1}}
+
+    api.pages = {"/props": {"default_generation_settings": {"n_ctx": 101}}}
+    row = evaluate(TASK, api(reply, back_end="local-completions", tokenizer_backend=None, batch_size=3))[
+        "results"
+    ][TASK]
+    assert (row["shots_lost,none"], row["unparsed,none"]) == (1, 0)
+
+
+def test_a_server_that_fails_only_the_check_is_warned_of(api, caplog):
+    roomy = cutting(10**6, False)
+    assert run(api(lambda body: 500 if body["max_tokens"] == 1 else roomy(body)))["unparsed,none"] == 0
+    assert "cannot be noticed" in caplog.text
+
+
+def test_a_full_cache_serves_with_its_server_off(api, tmp_path):
+    api.pages = {"/v1/models": {"data": [{"id": "some-model", "max_model_len": 4096}]}}
+    row = run(api(saying("já")), use_cache=str(tmp_path / "cache"))
+    api.pages = {}
+    assert run(api("drop"), use_cache=str(tmp_path / "cache")) == row

@@ -24,6 +24,8 @@ OUTAGES = [
     {"object": "error", "message": {"detail": "Busy"}},
     {"detail": "Not ready"},
     {"choices": []},
+    saying(None, None),
+    (500, {"error": {"message": "Context size has been exceeded."}}),
     {"choices": [{"index": 0}]},
     [],
     None,

@@ -158,14 +158,25 @@ def test_a_users_subclass_keeps_its_own_format_and_transport(api):
         assert answers(whole_run(own(model="own", base_url=api.address)), TASK) == [said] * ITEMS
 
 
+@pytest.mark.parametrize("method", ["model_call", "parse_generations"])
+def test_a_subclass_is_not_scored_on_outages_filters_or_thoughts(api, method):
+    def pass_on(self, *args, **kwargs):
+        return getattr(LocalChatCompletion, method)(self, *args, **kwargs)
+
+    api({"detail": "Busy"}, saying("", "content_filter"), saying("Kannski já", "length"), saying("já"))
+    row = run(type("Own", (LocalChatCompletion,), {method: pass_on})(model="own", base_url=api.address))
+    assert len(api.bodies) == ITEMS + 1
+    assert (row["empty,none"], row["unfinished_thinking,none"]) == (1 / ITEMS, 1 / ITEMS)
+
+
 def test_litellm_s_exceptions_are_read_like_any_reply(api, monkeypatch):
-    class ContentPolicyViolationError(Exception):
-        status_code = 400
+    class BadRequestError(Exception):
+        status_code, body = 400, "{'code': 'content_filter'}"
 
     class RateLimitError(Exception):
         status_code = 429
 
-    script = [RateLimitError("wait"), ContentPolicyViolationError("no")]
+    script = [RateLimitError("wait"), BadRequestError("no")]
 
     def completion(**_):
         assert not litellm.drop_params

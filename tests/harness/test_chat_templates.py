@@ -36,7 +36,7 @@ class Shape(NamedTuple):
         )
         # Jinja would drop a line break after a block.
         template = re.sub(r"(?<=%})\n", "{{ '\\\\n' }}", template)
-        specials = set(re.findall(r"<[^<> ]+>|\[/?[A-Z]+\]", template + self.thought))
+        specials = set(re.findall(r"<[^<> ]+>|\[[/|A-Za-z]+\]", template + self.thought))
         return tokenizer_with(
             ["já", " já", "nei", "thought", "analysis", "final", "assistant"], specials, self.eos, template
         )
@@ -86,6 +86,13 @@ SHAPES = {
         "<turn|>\n<|turn>model\n",
         "<turn|>",
         thought="<|channel>thought nei<channel|>",
+    ),
+    "EXAONE": Shape(
+        f"[|user|]{TEXT}\n",
+        f"[|assistant|]{TEXT}[|endofturn|]\n",
+        "[|assistant|]",
+        "\n[|assistant|]",
+        "[|endofturn|]",
     ),
     "Qwen3": QWEN,
     "Qwen3.5": QWEN._replace(generation_prompt="<|im_start|>assistant\n<think>\n", thought="nei</think>"),

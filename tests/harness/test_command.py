@@ -63,7 +63,13 @@ def test_no_key_reaches_the_results_the_log_or_standard_output(
         (tmp_path / "run.yaml").write_text("batch_size: 1")
         more += ["--config", tmp_path / "run.yaml"]
     command(
-        arguments(api, *more, model_args=f",api_key={key}", path=f"/?token={key}q", tasks=f"{TASK},stock")
+        arguments(
+            api,
+            *more,
+            model_args=f",api_key={key},x_token={key}x",
+            path=f"/?token={key}q",
+            tasks=f"{TASK},stock",
+        )
     )
     files = list((tmp_path / "out").rglob("*.json*"))
     outputs = [*capsys.readouterr(), caplog.text, *map(str, files), *(file.read_text() for file in files)]

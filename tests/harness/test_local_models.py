@@ -1,6 +1,7 @@
 """Models and tokenizers whose own settings would change a score, on both local back ends."""
 
 import pytest
+import torch
 from harness_runs import answers, evaluate, record, write_stock_task
 from lm_eval.models.huggingface import HFLM
 from small_models import say
@@ -100,3 +101,15 @@ def test_an_answer_after_a_blank_line(back_end, model, tokenizer):
     say(model, [*tokenizer.encode("\n\n"), *tokenizer.encode(" Vík"), *tokenizer.encode("\n\n ")[:1], 99])
     results = evaluate("nqii", back_end(model, tokenizer=tokenizer), limit=2, num_fewshot=0)
     assert answers(results, "nqii") == ["Vík"] * 2 and record(results, "nqii")["truncated"] == 0
+
+
+def test_an_encoder_decoder_keeps_to_its_limit(tokenizer):
+    sizes = {"d_model": 8, "d_ff": 8, "d_kv": 4, "num_layers": 1, "num_heads": 1}
+    model = T5ForConditionalGeneration(T5Config(vocab_size=len(tokenizer), decoder_start_token_id=0, **sizes))
+    (word,) = tokenizer.encode(" one")
+    model.lm_head.register_forward_hook(
+        lambda _, __, logits: logits * 0 + (torch.arange(len(tokenizer)) == word)
+    )
+    lm = HFLM(model.eval(), tokenizer=tokenizer, backend="seq2seq", max_length=2000)
+    results = evaluate("nqii", lm, limit=1, gen_kwargs="max_gen_toks=3")
+    assert answers(results, "nqii") == [" one one one"] and record(results, "nqii")["truncated"] == 1

@@ -3,8 +3,8 @@
 from typing import Any
 
 from lm_eval_icelandic.harness.backends.api.backend import ApiBackend
-from lm_eval_icelandic.harness.backends.api.variants import GgufBackend, LiteLlmBackend
-from lm_eval_icelandic.harness.backends.base import Backend, class_names
+from lm_eval_icelandic.harness.backends.api.variants import GgufBackend, LiteLlmBackend, SubclassBackend
+from lm_eval_icelandic.harness.backends.base import Backend, class_names, is_stock
 from lm_eval_icelandic.harness.backends.engines import SglangBackend, VllmBackend
 from lm_eval_icelandic.harness.backends.hf import HfBackend
 
@@ -23,10 +23,7 @@ def backend_of(lm: Any, model_args: dict[str, Any]) -> Backend:
 
     lm = lm.lm if isinstance(lm, CachingLM) else lm
     names = class_names(type(lm))
-    # A user's subclass that sends its requests in its own way must go on doing so.
-    if "TemplateAPI" in names and not all(
-        getattr(type(lm), method).__module__.startswith("lm_eval.")
-        for method in ("model_call", "amodel_call", "generate_until", "_loglikelihood_tokens")
-    ):
-        return Backend(lm, model_args)
+    sending = ("model_call", "amodel_call", "generate_until", "loglikelihood", "_loglikelihood_tokens")
+    if "TemplateAPI" in names and not is_stock(lm, *sending):
+        return SubclassBackend(lm, model_args)
     return next((ours for name, ours in _BY_CLASS.items() if name in names), Backend)(lm, model_args)

@@ -30,6 +30,11 @@ def class_names(model_class: type) -> set[str]:
     return {cls.__name__ for cls in model_class.__mro__}
 
 
+def is_stock(lm: Any, *methods: str) -> bool:
+    """Whether these are the harness's own, and not those of a user's subclass."""
+    return all(getattr(type(lm), name).__module__.startswith("lm_eval.") for name in methods)
+
+
 def talks_to_server(model_class: type) -> bool:
     return not class_names(model_class).isdisjoint({"TemplateAPI", "GGUFLM"})
 
@@ -119,6 +124,10 @@ class Backend:
     def cache_salt(self) -> str:
         """Joins the cache's keys where the model is given other tokens than the harness would give it."""
         return ""
+
+    def recall(self, earlier: dict[str, Any]) -> dict[str, Any]:
+        """Take what a cache has kept of a server, and give what it should keep now."""
+        return earlier
 
     def connection(self) -> dict[str, Any]:
         """The address and the headers of a server, which hold secrets."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from typing import Any
 
@@ -46,7 +46,10 @@ class HfBackend(Backend):
         own = [name for name in config.to_diff_dict() if not name.endswith(_HARMLESS)] if config else []
         settings = (request.args[1] for request in requests if isinstance(request.args[1], dict))
         stops = {stop for one in settings for stop in one["until"]}
-        with replaced(config, **dict.fromkeys(own)), replaced(self.lm, tok_decode=self._decoder(stops)):
+        adapted = {"tok_decode": self._decoder(stops)}
+        if self.has_encoder:
+            adapted["_model_generate"] = partial(_generate_within_limit, self.lm._model_generate)
+        with replaced(config, **dict.fromkeys(own)), replaced(self.lm, **adapted):
             yield
 
     def _decoder(self, stops: set[str]) -> Any:
@@ -79,3 +82,8 @@ class HfBackend(Backend):
         tokens, text = self._last_decoded
         ended = not self._end_ids.isdisjoint(tokens) or any(stop in text for stop in settings["until"])
         return {} if ended or len(tokens) < settings["max_gen_toks"] else self._cut_off(text)
+
+
+def _generate_within_limit(generate: Any, context: Any, max_length: int, **options: Any) -> Any:
+    """The harness adds the prompt's length to the limit, though a decoder starts from one token."""
+    return generate(context=context, max_length=max_length - context.shape[1] + 1, **options)

@@ -20,25 +20,26 @@ _INCIDENTAL = {
     *("_name_or_path", "_commit_hash", "transformers_version", "architectures", "auto_map"),
     *("use_cache", "dtype", "torch_dtype"),
 }
+_WEIGHTS_MARKED = 16
 _FILE_BLOCK = 2**24
 
 
-def arguments_of(lm: Any) -> dict[str, Any]:
+def _arguments(lm: Any) -> dict[str, Any]:
     """vLLM and SGLang keep their arguments in a dictionary, and the others as attributes."""
-    given = vars(lm) | (lm.model_args if isinstance(vars(lm).get("model_args"), dict) else {})
-    return given | ({"lora_local_path": lora.lora_path} if (lora := given.get("lora_request")) else {})
+    return vars(lm) | (lm.model_args if isinstance(vars(lm).get("model_args"), dict) else {})
 
 
 def of_settings(lm: Any, more: dict[str, Any]) -> dict[str, str]:
-    given = arguments_of(lm)
+    given = _arguments(lm)
     settings = {name: given.get(name) for name in _SETTINGS} | more
     return {name: fingerprint(repr(value)) for name, value in settings.items()}
 
 
 def of_files(lm: Any) -> dict[str, str]:
     """For weights that are in another process or format: their files, or else their commit on the Hub."""
-    given, digest = arguments_of(lm), xxhash.xxh3_64()
-    folders = [Path(given[name]) for name in _FOLDERS if isinstance(given.get(name), str)]
+    given, digest = _arguments(lm), xxhash.xxh3_64()
+    paths = [*map(given.get, _FOLDERS), getattr(given.get("lora_request"), "lora_path", None)]
+    folders = [Path(path) for path in paths if isinstance(path, str)]
     files = [file for folder in folders for pattern in _MODEL_FILES for file in sorted(folder.glob(pattern))]
     for path in [*files, *filter(Path.is_file, folders)]:
         with path.open("rb") as file:
@@ -66,9 +67,24 @@ def of_module(lm: Any) -> dict[str, str]:
         for name, value in vars(adapter).items()
         if name in ("lora_alpha", "use_rslora", "alpha_pattern")
     }
+    if adapters:
+        layers = lm.model.modules()
+        adapters["adapter's use"] = any(getattr(layer, "_disable_adapters", False) for layer in layers)
     settings = _lasting(lm.model.config.to_diff_dict()) | adapters
     configuration = {name: fingerprint(repr(value)) for name, value in settings.items()}
     return configuration | {"weights": digest.hexdigest()} | ({} if whole else of_files(lm))
+
+
+def mark(lm: Any, is_hf: bool) -> str:
+    """All that a cache of release 0.2 or 0.3 knows: a few values of each tensor, or the model's names."""
+    values: list[Any] = [
+        [str(tensor.dtype), tensor.flatten()[:: 1 + tensor.numel() // _WEIGHTS_MARKED].tolist()]
+        for tensor in (getattr(lm.model, "parameters", list)() if is_hf else [])
+        # Quantized, sharded and offloaded tensors cannot be read in this way.
+        if type(tensor).__name__ == "Parameter" and not tensor.is_meta
+    ]
+    names = map(_arguments(lm).get, ("model", "model_path", "pretrained", "revision", "lora_local_path"))
+    return fingerprint(values or [name for name in names if isinstance(name, str)])
 
 
 def _tensors(model: Any) -> Iterator[Any]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import asdict
 from functools import cached_property, partial
 from typing import Any
+from urllib.parse import parse_qsl, urlsplit
 
 from lm_eval_icelandic.api_client.client import Client
-from lm_eval_icelandic.api_client.server import Server
+from lm_eval_icelandic.api_client.server import Facts, Server
 from lm_eval_icelandic.harness.backends import identity
 from lm_eval_icelandic.harness.backends.api import likelihoods
 from lm_eval_icelandic.harness.backends.api.generation import Generation
@@ -15,7 +17,7 @@ from lm_eval_icelandic.harness.backends.base import Backend, OnResponse
 from lm_eval_icelandic.harness.backends.opening import Encoder
 from lm_eval_icelandic.overrides import replaced
 from lm_eval_icelandic.responses import Response
-from lm_eval_icelandic.safe_text import without_login
+from lm_eval_icelandic.safe_text import SECRET_KEY, without_login
 
 # What the harness takes every server's context to be, less one.
 _DEFAULT_LENGTH = 2047
@@ -65,8 +67,14 @@ class ApiBackend(Backend):
 
     def fingerprints(self) -> dict[str, str]:
         served = {"served weights": weights} if (weights := self._server.facts.weights) else {}
-        address = without_login(str(self.lm.base_url)).rstrip("/")
-        return identity.of_settings(self.lm, served | {"base_url": address})
+        url = str(self.lm.base_url)
+        query = [pair for pair in parse_qsl(urlsplit(url).query) if not SECRET_KEY.search(pair[0])]
+        return identity.of_settings(self.lm, served | {"base_url": [without_login(url).rstrip("/"), *query]})
+
+    def recall(self, earlier: dict[str, Any]) -> dict[str, Any]:
+        """The context decides the requests, so a full cache would be of no use with its server off."""
+        self._server.earlier_facts = Facts(**earlier)
+        return asdict(self._server.facts)
 
     def respond(self, method: str, requests: Sequence[Any], on_response: OnResponse) -> None:
         arguments = [request.args for request in requests]
@@ -84,7 +92,7 @@ class ApiBackend(Backend):
         return Generation(self.lm, self._client, self._server, self._payloads, self.context, ours=True)
 
     def running(self) -> AbstractContextManager[Any]:
-        """A stock task's requests get our retries and nothing more. One that is refused ends the run."""
+        """A stock task gets no neutral sampling and no first token. A prompt that is refused ends the run."""
         lm, stock_generate = self.lm, self.lm.generate_until
 
         def generate_until(requests: list[Any], **options: Any) -> list[str]:

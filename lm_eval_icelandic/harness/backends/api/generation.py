@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -14,11 +15,12 @@ from lm_eval_icelandic.api_client.silent_cuts import CutFinder, Prompt, size
 from lm_eval_icelandic.errors import warn_once
 from lm_eval_icelandic.harness.backends.api import batches
 from lm_eval_icelandic.harness.backends.api.payloads import Payloads, plain, stops_of
-from lm_eval_icelandic.harness.backends.base import OnResponse
+from lm_eval_icelandic.harness.backends.base import OnResponse, is_stock
 from lm_eval_icelandic.responses import Response
 from lm_eval_icelandic.safe_text import SECRET_KEY
 
 _NOT_PARAMETERS = ("messages", "prompt", "system", "text", "input_ids", "preserved_tokens")
+_LONGEST_PARAMETER = 120
 
 
 class Generation:
@@ -74,11 +76,13 @@ class Generation:
         return settled
 
     def _is_suspect(self, prompt: Prompt, response: Response) -> bool:
-        if response.prompt_tokens and self._cuts.clears(prompt, response.prompt_tokens):
-            return False
         tiny = "Halló" if isinstance(prompt, str) else [{"role": "user", "content": "Halló"}]
-        if response.prompt_tokens and self._cuts.clears(tiny):
-            return True
+        # A server may fail on a prompt longer than any of ours, and answer all of those.
+        with suppress(ApiError):
+            if response.prompt_tokens and self._cuts.clears(prompt, response.prompt_tokens):
+                return False
+            if response.prompt_tokens and self._cuts.clears(tiny):
+                return True
         self._may_cut = False
         if response.is_answer:
             warn_once(
@@ -101,7 +105,7 @@ class Generation:
         def read(body: Any, sent: Payload) -> list[Response]:
             answers = self._answers(body, len(prompts))
             given = sent.get("sampling_params", sent)
-            sent = {name: value for name, value in given.items() if _is_parameter(name)}
+            sent = {name: value for name, value in given.items() if _is_parameter(name, value)}
             answers = [self._ended(replace(answer, sent=sent), settings, is_chat) for answer in answers]
             # A batch has one count of tokens.
             first = replace(answers[0], **replies.usage(body))
@@ -109,13 +113,21 @@ class Generation:
 
         build = self._payloads.of_our_task if self._ours else self._payloads.of_stock_task
         chosen = [name for name, value in settings.items() if name != "temperature" or value]
-        return self._client.send(build(prompts, settings), read, chosen)
+        responses = self._client.send(build(prompts, settings), read, chosen)
+        if len(prompts) == 1 or not self._context or self._lm.tokenizer is not None:
+            return responses
+        # A batch's usage cannot show whether the context or the limit ended one of its answers.
+        pairs = zip(prompts, responses, strict=True)
+        return [self._ask([prompt], settings)[0] if one.finish == "length" else one for prompt, one in pairs]
 
     def _answers(self, body: Any, count: int) -> list[Response]:
         """A user's own subclass may speak another format."""
-        if self._lm.parse_generations.__module__.startswith("lm_eval."):
+        if is_stock(self._lm, "parse_generations"):
             return replies.answers(body, count)
-        return [Response(text or "") for text in self._lm.parse_generations(outputs=body)]
+        try:
+            return replies.with_texts(body, self._lm.parse_generations(outputs=body))
+        except replies.MALFORMED:
+            raise replies.failure(body) from None
 
     def _ended(self, answer: Response, settings: dict[str, Any], is_chat: bool) -> Response:
         """Without its thinking if the user has named the mark, and cut where the server took no stop."""
@@ -124,9 +136,11 @@ class Generation:
         maybe_thinking = answer.maybe_thinking and is_chat
         if mark and mark in text:
             text, maybe_thinking = text.rpartition(mark)[2].lstrip(), False
+        finish = answer.finish
         for stop in () if answer.sent.keys() & {"stop", "stop_sequences"} else stops_of(settings):
-            text = text.partition(stop)[0] if stop else text
-        return replace(answer, value=text, maybe_thinking=maybe_thinking)
+            if stop and stop in text and answer.is_answer:
+                text, finish = text.partition(stop)[0], "stop"
+        return replace(answer, value=text, finish=finish, maybe_thinking=maybe_thinking)
 
     def _within_context(self, answer: Response, settings: dict[str, Any]) -> Response:
         """A server whose context fills up ends the answer early, or forgets the start of the prompt."""
@@ -137,5 +151,8 @@ class Generation:
         return replace(answer, finish="overflow") if spare < 0 or (ended_early and spare <= 1) else answer
 
 
-def _is_parameter(name: str) -> bool:
-    return name not in _NOT_PARAMETERS and not SECRET_KEY.search(name)
+def _is_parameter(name: str, value: Any) -> bool:
+    """Not a key, and not the prompt, which a user's subclass may send under any name."""
+    return (
+        name not in _NOT_PARAMETERS and not SECRET_KEY.search(name) and len(repr(value)) <= _LONGEST_PARAMETER
+    )

@@ -2,7 +2,6 @@
 
 import copy
 import json
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,8 +11,8 @@ from lm_eval_icelandic.api_client.server import Server
 from lm_eval_icelandic.api_client.silent_cuts import Prompt
 from lm_eval_icelandic.harness.backends.base import class_names
 from lm_eval_icelandic.harness.backends.opening import Encoder
+from lm_eval_icelandic.prompts.chat_template import TAG
 
-_TAG = re.compile(r"<[^<>]+>|\[[^][]+\]")
 _MOST_STOPS = 4
 
 
@@ -46,12 +45,15 @@ class Payloads:
             # A server that is sent text adds the beginning-of-text token itself.
             prompts = self._encoder(prompts) if self.sends_tokens else list(map(self._encoder.bare, prompts))
         payload = self._payload(prompts, settings)
-        if self._server.facts.kind == "hosted" or self._classes & {"AnthropicChat", "SGLANGGENERATEAPI"}:
+        if "SGLANGGENERATEAPI" in self._classes:
+            payload["sampling_params"].setdefault("skip_special_tokens", False)
+        is_openai_style = "temperature" in payload and payload.keys() & {"messages", "prompt"}
+        if not is_openai_style or self._server.facts.kind == "hosted" or "AnthropicChat" in self._classes:
             return payload
         if self._server.facts.kind == "llama.cpp" and "prompt" in payload:
             # It leaves other special tokens out of the text.
             marks = " ".join([*MARKS, *MARKS.values(), *settings["until"]])
-            payload["preserved_tokens"] = sorted(set(_TAG.findall(marks)))
+            payload["preserved_tokens"] = sorted(set(TAG.findall(marks)))
         return NEUTRAL_SAMPLING | payload
 
     def _payload(self, prompts: Sequence[Any], settings: dict[str, Any]) -> Payload:

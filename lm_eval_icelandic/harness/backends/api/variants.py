@@ -1,15 +1,20 @@
-"""The two API back ends that do not post their payloads as the others do."""
+"""The API back ends that do not post their payloads as the others do."""
 
+import os
+from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
+from lm_eval_icelandic.api_client import replies
 from lm_eval_icelandic.api_client.errors import ApiError
 from lm_eval_icelandic.api_client.server import Facts, Server
 from lm_eval_icelandic.harness.backends.api.backend import ApiBackend
-from lm_eval_icelandic.harness.backends.base import NoLikelihoodsError, OnResponse
+from lm_eval_icelandic.harness.backends.base import Backend, NoLikelihoodsError, OnResponse
 from lm_eval_icelandic.overrides import replaced
 from lm_eval_icelandic.responses import Response
+from lm_eval_icelandic.rows import fingerprint
+from lm_eval_icelandic.safe_text import without_login
 
 
 class GgufBackend(ApiBackend):
@@ -38,7 +43,13 @@ class GgufBackend(ApiBackend):
 
 class LiteLlmBackend(ApiBackend):
     def _connect(self) -> Server:
-        return _LiteLlm(self.lm._litellm)
+        return _LiteLlm(self.lm._litellm, self.lm.timeout)
+
+    def fingerprints(self) -> dict[str, str]:
+        """It takes its address from the environment."""
+        provider = (str(self.lm.model).rpartition("/")[0].partition("/")[0] or "openai").upper()
+        address = os.environ.get(f"{provider}_API_BASE") or os.environ.get(f"{provider}_BASE_URL") or ""
+        return super().fingerprints() | {"base_url": fingerprint(without_login(address).rstrip("/"))}
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -48,14 +59,45 @@ class LiteLlmBackend(ApiBackend):
 
 
 class _LiteLlm(Server):
-    def __init__(self, litellm: Any) -> None:
-        self._litellm, self.facts = litellm, Facts()
+    def __init__(self, litellm: Any, timeout: float) -> None:
+        self._litellm, self._timeout, self.facts = litellm, timeout, Facts()
 
     def post(self, payload: dict[str, Any]) -> Any:
         try:
-            return self._litellm.completion(**payload).model_dump()
+            # Its own retries would not wait with the other threads.
+            return self._litellm.completion(
+                **{"max_retries": 0, "timeout": self._timeout} | payload
+            ).model_dump()
         except Exception as error:
             if not hasattr(error, "status_code"):
                 raise
-            headers = getattr(error, "litellm_response_headers", None)
-            raise ApiError(f"{type(error).__name__}: {error}", error.status_code, headers) from None
+            # The provider's code for the error is in the body alone.
+            told = f"{type(error).__name__}: {error} {getattr(error, 'body', None) or ''}"
+            raise ApiError(
+                told, error.status_code, getattr(error, "litellm_response_headers", None)
+            ) from None
+
+
+class SubclassBackend(Backend):
+    """A user's subclass that sends its requests in its own way goes on doing so. Its replies are checked."""
+
+    def _adapted(self, requests: Sequence[Any]) -> AbstractContextManager[Any]:
+        model_call, parse_generations = self.lm.model_call, self.lm.parse_generations
+        self._read: deque[Response] = deque()
+
+        def checked_call(*args: Any, **kwargs: Any) -> Any:
+            replies.check(body := model_call(*args, **kwargs))
+            return body
+
+        def checked_texts(outputs: Any, **kwargs: Any) -> list[str]:
+            replies.check(outputs)
+            self._read = deque(replies.with_texts(outputs, parse_generations(outputs, **kwargs)))
+            return [response.value for response in self._read]
+
+        return replaced(self.lm, model_call=checked_call, parse_generations=checked_texts)
+
+    def _ending(self, settings: dict[str, Any]) -> dict[str, Any] | None:
+        if not self._read:
+            return None
+        read = self._read.popleft()
+        return {"finish": read.finish, "maybe_thinking": read.maybe_thinking and self.is_chat_api}
