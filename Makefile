@@ -8,8 +8,9 @@ demo: $(READY)
 	$(BIN)/lm_eval --model hf-fast --model_args pretrained=HuggingFaceTB/SmolLM2-135M,dtype=float32 \
 		--tasks icelandic_suite --metadata '{"icelandic": {"data": "sample"}}'
 
+# In the order of the files, or the few slow tests of several processes would run last, alone.
 test: $(READY)
-	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(READY)
 	$(BIN)/ruff check .

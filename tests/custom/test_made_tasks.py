@@ -72,7 +72,7 @@ def test_a_label_that_begins_with_another_can_win(new, save, chat, ending):
     labels = ["sammála", "sammála að hluta", "1", "10"]
     new("classification", save("a.csv", [LABELLED[0], *zip("ABCD", labels, strict=True)]))
     results = evaluate("mine", Causal(template=template), include_path="out", apply_chat_template=chat)
-    assert (results["results"]["mine"]["mcc,none"], results["versions"]["mine"]) == (1, 2)
+    assert (results["results"]["mine"]["mcc,none"], results["versions"]["mine"]) == (1, 3)
 
 
 def test_train_rows_that_are_in_the_test_file_are_no_shots(new, save):

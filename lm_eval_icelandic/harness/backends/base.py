@@ -48,10 +48,11 @@ class Backend:
     def __init__(self, lm: Any, model_args: dict[str, Any]) -> None:
         """`model_args` is empty for a model that the caller has built."""
         self.lm, self.model_args = lm, model_args
-        self.tokenizer: Any = getattr(lm, "tokenizer", None)
+        # `dummy` would download one to answer.
+        self.tokenizer: Any = getattr(lm, "tokenizer", None) if hasattr(lm, "tok_encode") else None
         self.is_served = talks_to_server(type(lm))
         self.is_chat_api = not class_names(type(lm)).isdisjoint({"LocalChatCompletion", "AnthropicChat"})
-        self.counts_tokens = self.tokenizer is not None and hasattr(lm, "tok_encode") and not self.is_chat_api
+        self.counts_tokens = self.tokenizer is not None and not self.is_chat_api
         # Then the back end removes the thinking itself, with the mark that ends it.
         self.strips_thinking = getattr(lm, "think_end_token", None) is not None
         # Then an answer takes no room from its prompt, and is tokenized apart from it.
