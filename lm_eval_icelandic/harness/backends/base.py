@@ -183,8 +183,10 @@ class Backend:
             return Response(value)
         # A model can give null, or half of a surrogate pair, which the harness could not save.
         text = (value or "").encode(errors="replace").decode()
-        if ended is None and self.counts_tokens and self.count_tokens(text) >= arguments[1]["max_gen_toks"]:
-            ended = {"finish": "length"}
+        limit = arguments[1]["max_gen_toks"]
+        # No text has more tokens than bytes.
+        if ended is None and self.counts_tokens and len(text.encode()) >= limit:
+            ended = {"finish": "length"} if self.count_tokens(text) >= limit else {}
         return Response(text, **ended or {})
 
     def _adapted(self, requests: Sequence[Any]) -> AbstractContextManager[Any]:
