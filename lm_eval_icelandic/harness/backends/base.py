@@ -160,8 +160,8 @@ class Backend:
             answered.add(place)
             on_response(place, self.response(method, requests[place].args, value, ended))
 
-        def add_partial(_: str, arguments: Any, value: Any) -> None:
-            places = waiting[_key(method, arguments)]
+        def add_partial(finished: str, arguments: Any, value: Any) -> None:
+            places = waiting[_key(method, arguments)] if finished == method else []
             ended = (
                 self._ending(requests[places[0]].args[1]) if places and method == "generate_until" else None
             )
