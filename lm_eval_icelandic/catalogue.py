@@ -14,6 +14,11 @@ _PACKAGE = Path(__file__).parent
 TASK_YAMLS = (_PACKAGE if (_PACKAGE / "task_yamls").is_dir() else _PACKAGE.parent) / "task_yamls"
 
 
+def are_nested(labels: Iterable[str]) -> bool:
+    """Whether one label begins with another, as "10" does with "1"."""
+    return any(longer.startswith(label) for label, longer in pairwise(sorted(set(labels))))
+
+
 @dataclass(frozen=True)
 class TaskSpec:
     """What a task YAML says. docs/extending.md describes each key."""
@@ -47,8 +52,7 @@ class TaskSpec:
 
     @cached_property
     def has_nested_labels(self) -> bool:
-        """Whether one label begins with another, as "10" does with "1"."""
-        return any(longer.startswith(label) for label, longer in pairwise(sorted(self.labels)))
+        return are_nested(self.labels)
 
     @property
     def version(self) -> int:

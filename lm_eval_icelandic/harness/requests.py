@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Any
 
 from lm_eval_icelandic.answers.thinking import closing_mark
+from lm_eval_icelandic.catalogue import are_nested
 from lm_eval_icelandic.harness.backends.base import Backend
 from lm_eval_icelandic.kinds import Classification, Kind
 from lm_eval_icelandic.prompts import token_limits
@@ -74,10 +74,12 @@ class Asker:
             answers = self._answers(row)
             opening = self._prompts.up_to_answer("")
             shots = self._fit(query, [opening + answer for answer in answers])
-            return Question([(TOO_LONG, " .")], None) if shots is None else self._likelihoods(row, shots)
+            if shots is None:
+                return Question([(TOO_LONG, " .")], None)
+            return self._likelihoods(query, shots, answers)
         for limit in self._limits:
             if (shots := self._fit(query, new_tokens=0 if self._backend.has_encoder else limit)) is not None:
-                return self._generation(row, shots, self.settings | {"max_gen_toks": limit})
+                return self._generation(query, shots, self.settings | {"max_gen_toks": limit})
         return Question([(TOO_LONG, self.settings | {"max_gen_toks": 1})], None)
 
     def ask_again(self, row: Row, question: Question, responses: Sequence[Response]) -> Question | None:
@@ -104,9 +106,9 @@ class Asker:
 
     def _shorter(self, row: Row, question: Question, shots: int, context: int | None) -> Question:
         """A shot less, and with none left, less room for the answer."""
-        too_long = replace(question, shots=None)
+        query, too_long = self._prompts.query(row), replace(question, shots=None)
         if not self._kind.spec.generates:
-            return self._likelihoods(row, shots - 1) if shots else too_long
+            return self._likelihoods(query, shots - 1, self._answers(row)) if shots else too_long
         settings = question.arguments[0][1]
         smaller = [limit for limit in self._limits if limit < settings["max_gen_toks"]]
         room = token_limits.thinking_room(context)
@@ -119,7 +121,7 @@ class Asker:
             limit = smaller[0]
         else:
             return too_long
-        shorter = self._generation(row, shots, settings | {"max_gen_toks": limit})
+        shorter = self._generation(query, shots, settings | {"max_gen_toks": limit})
         return replace(shorter, past_blank_line=question.past_blank_line)
 
     def _default_limits(self, split: Sequence[Row]) -> list[int]:
@@ -140,8 +142,8 @@ class Asker:
             stop for stop in self._prompts.template.stop_strings if stop not in self._backend.end_tokens()
         ]
 
-    def _generation(self, row: Row, shots: int, settings: dict[str, Any]) -> Question:
-        prompt = self._prompts.render(self._prompts.query(row), shots)
+    def _generation(self, query: str, shots: int, settings: dict[str, Any]) -> Question:
+        prompt = self._prompts.render(query, shots)
         is_open = self._is_chat and isinstance(prompt, str) and bool(closing_mark(prompt))
         return Question([(prompt, settings)], shots, is_open and not self._backend.strips_thinking)
 
@@ -149,13 +151,11 @@ class Asker:
         assert isinstance(self._kind, Classification)
         texts = list(self._kind.candidates(row).values())
         # Left open, "10" would never be less likely than "100".
-        is_nested = any(longer.startswith(text) for text, longer in pairwise(sorted(set(texts))))
-        ending = self._prompts.ending if is_nested else ""
+        ending = self._prompts.ending if are_nested(texts) else ""
         return [self._prompts.separator + text + ending for text in texts]
 
-    def _likelihoods(self, row: Row, shots: int) -> Question:
-        prompt = self._prompts.up_to_answer(self._prompts.render(self._prompts.query(row), shots))
-        answers = self._answers(row)
+    def _likelihoods(self, query: str, shots: int, answers: list[str]) -> Question:
+        prompt = self._prompts.up_to_answer(self._prompts.render(query, shots))
         return Question(
             self._split(prompt, answers) if self._split else [(prompt, one) for one in answers], shots
         )
